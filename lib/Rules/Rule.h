@@ -1,0 +1,125 @@
+// What a rule is, and what it is given.
+#pragma once
+
+#include "Analysis/Subject.h"
+#include "Rewrite/Rewrite.h"
+#include "Source/Finding.h"
+
+#include <deque>
+#include <memory>
+
+namespace bufferlens {
+
+class RuleContext;
+
+enum class Stage : uint8_t {
+  /// Runs on every edit. Callees are declarations with a summary.
+  Buffers,
+  /// May be slow, so it runs apart, under a time limit, on units that hold
+  /// tensors. Callees have their bodies.
+  Bufferization
+};
+
+struct Rule {
+  StringRef name;
+  /// The severity of a report that sets no other.
+  Severity severity = Severity::Warning;
+  /// One sentence.
+  StringRef summary;
+  /// Markdown paragraphs: why it matters, when it stays silent, what its fix
+  /// does.
+  StringRef explanation;
+  /// A whole file on which the rule fires.
+  StringRef example;
+  /// Null if the reports come from the parser or from another rule's check.
+  void (*check)(RuleContext &) = nullptr;
+  Stage stage = Stage::Buffers;
+  /// True for an op that fails the verifier for a reason that this rule
+  /// reports better. The op then stays in the IR. It may be malformed in any
+  /// other way too.
+  bool (*explains)(Operation *) = nullptr;
+};
+
+#define BUFFERLENS_RULE(variable) extern const Rule variable;
+#include "Rules/Rules.def"
+
+ArrayRef<const Rule *> getRules();
+const Rule *findRule(StringRef name);
+
+/// A finding, while it still points into the IR.
+struct Report {
+  /// An op, or the definition of a value.
+  using Anchor = llvm::PointerUnion<Operation *, Value>;
+
+  Report &note(Anchor anchor, const Twine &text) {
+    notes.emplace_back(anchor, text.str());
+    return *this;
+  }
+
+  const Rule *rule = nullptr;
+  Operation *op = nullptr;
+  Severity severity = Severity::Warning;
+  std::string message;
+  std::vector<std::pair<Anchor, std::string>> notes;
+  /// The op can go, so editors fade it.
+  bool unnecessary = false;
+  /// Reports may share a fix; silencing one of them then withholds it.
+  std::shared_ptr<const Fix> fix;
+};
+
+/// A few words that an editor shows at the end of an op's first line.
+struct OpHint {
+  Operation *op = nullptr;
+  std::string label;
+  std::string tooltip;
+};
+
+class RuleContext {
+public:
+  explicit RuleContext(const Subject &subject) : subject(subject) {}
+
+  const Subject &getSubject() const { return subject; }
+
+  /// Visits the subject's ops, and all that they hold, in source order.
+  template <typename Fn>
+  void walk(Fn &&visit) const {
+    for (Operation *op : subject.ops)
+      op->walk<WalkOrder::PreOrder>(visit);
+  }
+
+  /// The one `T` that all rules share, built from the subject on first use.
+  template <typename T>
+  T &getAnalysis() {
+    if (std::shared_ptr<void> known = analyses.lookup(&analysisKey<T>))
+      return *static_cast<T *>(known.get());
+    auto built = std::make_shared<T>(subject);
+    analyses[&analysisKey<T>] = built;
+    return *built;
+  }
+
+  /// The value's name in quotes, for a message.
+  std::string quote(Value value) const {
+    return "'" + subject.getName(value) + "'";
+  }
+
+  /// The reference stays valid while more reports are added.
+  Report &report(const Rule &rule, Operation *op, const Twine &message) {
+    return reports.emplace_back(
+        Report{&rule, op, rule.severity, message.str()});
+  }
+
+  /// Runs the enabled rules of a stage.
+  void run(Stage stage);
+
+  std::deque<Report> reports;
+  std::vector<OpHint> hints;
+
+private:
+  template <typename T>
+  static inline char analysisKey = 0;
+
+  const Subject &subject;
+  DenseMap<const void *, std::shared_ptr<void>> analyses;
+};
+
+} // namespace bufferlens

@@ -1,0 +1,56 @@
+"""Checks an annotated .mlir file and prints it as fixed: `check_rules.py FILE [FLAG...]`.
+
+    // error: RULE     also `warning:`, `information:` and `hint:`
+
+Each line must have exactly the findings that its comment lists. The fixes must
+converge and add no error. The fixed text is printed without its comment lines,
+for FileCheck.
+"""
+
+import re
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from tools import check
+
+ERRORS = {"syntax", "verifier", "internal-error", "use-after-free", "double-free", "invalid-free"}
+
+
+def annotations(text):
+    return Counter(
+        (number, severity, rule)
+        for number, line in enumerate(text.split("\n"), 1)
+        if not line.lstrip().startswith("//")
+        for severity, rule in re.findall(r"\b(error|warning|information|hint): ([a-z-]+)", line.partition("//")[2])
+    )
+
+
+def main(source, *flags):
+    text = Path(source).read_bytes()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "case.mlir")
+        path.write_bytes(text)
+        findings = check(path, *flags)
+        found = Counter((f["line"], f["severity"], f["rule"]) for f in findings)
+        wanted = annotations(text.decode())
+        problems = [f"{source}:{n}: missing {severity}: {rule}" for n, severity, rule in wanted - found]
+        problems += [
+            f"{source}:{f['line']}: unexpected {f['severity']}: {f['rule']}: {f['message']}"
+            for f in findings
+            if (f["line"], f["severity"], f["rule"]) in found - wanted
+        ]
+        remaining = check(path, "--fix", *flags)
+        fixed = path.read_bytes()
+        check(path, "--fix", *flags)
+        if path.read_bytes() != fixed:
+            problems.append("a second --fix changes the file again")
+    before, after = (Counter(f["rule"] for f in side if f["rule"] in ERRORS) for side in (findings, remaining))
+    problems += [f"--fix adds a finding of {rule}" for rule in after - before]
+    print(re.sub(r"(?m)^[ \t]*//.*\n", "", fixed.decode()), end="")
+    return "\n".join(problems) or None
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
