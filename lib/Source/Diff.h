@@ -1,0 +1,17 @@
+// Compares texts line by line.
+#pragma once
+
+#include "Source/Text.h"
+
+namespace bufferlens {
+
+/// Edits of whole lines that turn `before` into `after`. A line includes its
+/// line end.
+TextEdits diffLines(StringRef before, StringRef after);
+
+/// What the edits change, in the form that `patch` applies. Empty if they
+/// change nothing.
+std::string formatUnifiedDiff(StringRef before, ArrayRef<TextEdit> edits,
+                              StringRef beforeName, StringRef afterName);
+
+} // namespace bufferlens
