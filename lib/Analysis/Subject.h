@@ -24,11 +24,13 @@ struct OneShotOptions {
   std::string heuristic = "bottom-up";
   /// Settings or a RUN line say that the file is meant to be bufferized.
   bool requested = false;
+  /// RUN lines do something other than bufferize the whole file as it stands.
+  bool indirect = false;
 
   BUFFERLENS_FIELDS(OneShotOptions, functionBoundaries,
                     allowReturnAllocsFromLoops, allowUnknownOps,
                     functionBoundaryLayout, unknownTypeLayout, heuristic,
-                    requested)
+                    requested, indirect)
 };
 
 struct CheckOptions {

@@ -228,15 +228,25 @@ static void applyOneShotOption(StringRef option, OneShotOptions &options) {
            (value == "bottom-up" || value == "top-down" ||
             value == "bottom-up-from-terminators"))
     options.heuristic = value;
+  else if (key == "dialect-filter" || key == "copy-before-write")
+    options.indirect = true;
 }
 
 void bufferlens::applyRunLines(ArrayRef<StringRef> runComments,
                                OneShotOptions &options) {
+  options.indirect = !runComments.empty();
   for (const RunPipeline &pipeline : readRunPipelines(runComments)) {
     for (const PassFlag &flag : pipeline.passes) {
       std::optional<StringRef> written = findOneShotOptions(flag);
       if (!written)
         continue;
+      options.indirect =
+          &flag != &pipeline.passes.front() ||
+          (flag.name == kPipelineFlag && StringRef(flag.value)
+                                             .split("one-shot-bufferize")
+                                             .first.contains(','));
+      // Unlike ours, the pass's default is to leave function boundaries alone.
+      options.functionBoundaries = false;
       for (StringRef option : splitOutsideBrackets(*written, ' '))
         applyOneShotOption(option, options);
       options.requested = true;

@@ -41,7 +41,7 @@ struct RunPipeline {
 std::vector<RunPipeline> readRunPipelines(ArrayRef<StringRef> runComments);
 
 /// Sets the options written on the first `one-shot-bufferize` that the RUN
-/// lines name, and `requested` if there is one.
+/// lines name, `requested` if there is one, and `indirect`.
 void applyRunLines(ArrayRef<StringRef> runComments, OneShotOptions &options);
 
 /// The shell words of one command, with quotes and escapes removed.
