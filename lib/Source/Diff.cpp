@@ -67,6 +67,29 @@ public:
 
 } // namespace
 
+std::vector<size_t> bufferlens::findLongestRise(ArrayRef<size_t> numbers) {
+  constexpr size_t kNone = -1;
+  std::vector<size_t> previous;
+  // For each length, the index that ends the best series of that length.
+  std::vector<size_t> tails;
+  for (size_t index = 0; index < numbers.size(); ++index) {
+    auto tail = llvm::partition_point(
+        tails, [&](size_t known) { return numbers[known] < numbers[index]; });
+    previous.push_back(tail == tails.begin() ? kNone : *std::prev(tail));
+    if (tail == tails.end())
+      tails.push_back(index);
+    else if (numbers[*tail] != numbers[index])
+      *tail = index;
+  }
+
+  std::vector<size_t> rise;
+  for (size_t index = tails.empty() ? kNone : tails.back(); index != kNone;
+       index = previous[index])
+    rise.push_back(index);
+  std::ranges::reverse(rise);
+  return rise;
+}
+
 /// The longest series of unique lines that both texts have in the same order.
 std::vector<Point> LineDiff::findAnchors() const {
   struct Occurrences {
@@ -80,30 +103,16 @@ std::vector<Point> LineDiff::findAnchors() const {
     seen[id].lastAfter = line;
   }
 
-  constexpr size_t kNone = -1;
-  std::vector<Point> pairs;
-  std::vector<size_t> previous;
-  // For each length, the pair that ends the best series of that length.
-  std::vector<size_t> tails;
+  std::vector<size_t> beforeLines, afterLines;
   for (auto [line, id] : llvm::enumerate(before.ids)) {
     if (seen[id].before != 1 || seen[id].after != 1)
       continue;
-    Point pair = {line, seen[id].lastAfter};
-    auto tail = llvm::partition_point(
-        tails, [&](size_t index) { return pairs[index].after < pair.after; });
-    previous.push_back(tail == tails.begin() ? kNone : *std::prev(tail));
-    if (tail == tails.end())
-      tails.push_back(pairs.size());
-    else
-      *tail = pairs.size();
-    pairs.push_back(pair);
+    beforeLines.push_back(line);
+    afterLines.push_back(seen[id].lastAfter);
   }
-
   std::vector<Point> anchors;
-  for (size_t index = tails.empty() ? kNone : tails.back(); index != kNone;
-       index = previous[index])
-    anchors.push_back(pairs[index]);
-  std::ranges::reverse(anchors);
+  for (size_t index : findLongestRise(afterLines))
+    anchors.push_back({beforeLines[index], afterLines[index]});
   return anchors;
 }
 

@@ -14,4 +14,7 @@ TextEdits diffLines(StringRef before, StringRef after);
 std::string formatUnifiedDiff(StringRef before, ArrayRef<TextEdit> edits,
                               StringRef beforeName, StringRef afterName);
 
+/// The indices of a longest strictly increasing series among the numbers.
+std::vector<size_t> findLongestRise(ArrayRef<size_t> numbers);
+
 } // namespace bufferlens

@@ -1,0 +1,196 @@
+#include "Preview/PassRunner.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassInstrumentation.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace bufferlens;
+
+namespace {
+
+class PatternRecorder : public RewriterBase::Listener {
+public:
+  explicit PatternRecorder(const Provenance &provenance)
+      : provenance(provenance) {}
+
+  void notifyPatternBegin(const Pattern &pattern, Operation *op) override {
+    // The op may be gone by the end.
+    attempt.emplace(op->getName(), op->getLoc());
+  }
+
+  void notifyPatternEnd(const Pattern &pattern, LogicalResult status) override {
+    if (succeeded(status))
+      fired.push_back({getPatternName(pattern, attempt->first),
+                       provenance.findLine(attempt->second)});
+    attempt.reset();
+  }
+
+  using Listener::notifyOperationReplaced;
+  void notifyOperationReplaced(Operation *op, ValueRange) override {
+    if (!attempt && !op->hasTrait<OpTrait::ConstantLike>())
+      fired.push_back({("fold " + op->getName().getStringRef()).str(),
+                       provenance.findLine(op->getLoc())});
+  }
+
+  std::vector<FiredPattern> fired;
+
+private:
+  /// The class's name without namespaces and template arguments.
+  static std::string getPatternName(const Pattern &pattern, OperationName op) {
+    StringRef name = pattern.getDebugName().split('<').first;
+    name = name.substr(name.rfind(':') + 1);
+    if (name.empty() || name == "FnPattern")
+      return ("canonicalize " + op.getStringRef()).str();
+    return name.str();
+  }
+
+  const Provenance &provenance;
+  std::optional<std::pair<OperationName, Location>> attempt;
+};
+
+/// Reports the passes that run on the whole module. Passes nested under other
+/// ops count as one, since they take turns op by op.
+class StepInstrumentation : public PassInstrumentation {
+public:
+  StepInstrumentation(Operation *root, PatternRecorder &recorder,
+                      PassObserver &observer, std::string &current)
+      : root(root), recorder(recorder), observer(observer), current(current) {}
+
+  void runBeforePass(Pass *pass, Operation *op) override {
+    // A pass may run others on the same module.
+    if (op != root || running)
+      return;
+    running = pass;
+    current = getName(*pass);
+    observer.beforePass(current);
+  }
+
+  void runAfterPass(Pass *pass, Operation *op) override {
+    if (pass != running)
+      return;
+    running = nullptr;
+    observer.afterPass(current, std::exchange(recorder.fired, {}));
+  }
+
+private:
+  static std::string getName(Pass &pass) {
+    if (!pass.getArgument().empty())
+      return pass.getArgument().str();
+    std::string text, name;
+    llvm::raw_string_ostream os(text);
+    pass.printAsTextualPipeline(os);
+    int depth = 0;
+    for (char c : text) {
+      depth += c == '{';
+      if (depth == 0)
+        name += c;
+      depth -= c == '}';
+    }
+    return name;
+  }
+
+  Operation *root;
+  PatternRecorder &recorder;
+  PassObserver &observer;
+  std::string &current;
+  Pass *running = nullptr;
+};
+
+} // namespace
+
+static const PassRegistryEntry *findEntry(StringRef name) {
+  if (const PassRegistryEntry *pipeline = PassPipelineInfo::lookup(name))
+    return pipeline;
+  return PassInfo::lookup(name);
+}
+
+/// The canonicalizer as its flag sets it up, with a listener.
+static std::unique_ptr<Pass> createCanonicalizer(PatternRecorder &recorder) {
+  return createCanonicalizerPass(
+      GreedyRewriteConfig()
+          .setUseTopDownTraversal()
+          .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal)
+          .setListener(&recorder));
+}
+
+static llvm::Error addPassCall(const PassCall &call, OpPassManager &top,
+                               PatternRecorder &recorder) {
+  const PassRegistryEntry *entry = findEntry(call.name);
+  if (!entry)
+    return llvm::createStringError(
+        "'" + call.name +
+        "' is neither a preset nor a known pass; a project's own passes need "
+        "--load-pass-plugin, or its *-opt program in --opt or the setting "
+        "'optPath'");
+
+  OpPassManager *manager = &top;
+  for (const std::string &anchor : call.anchors)
+    manager = anchor == OpPassManager::getAnyOpAnchorName()
+                  ? &manager->nestAny()
+                  : &manager->nest(anchor);
+
+  std::string reason;
+  auto onError = [&](const Twine &message) {
+    reason = message.str();
+    return failure();
+  };
+  if (call.name == "canonicalize") {
+    std::unique_ptr<Pass> pass = createCanonicalizer(recorder);
+    if (succeeded(pass->initializeOptions(call.options, onError))) {
+      manager->addPass(std::move(pass));
+      return llvm::Error::success();
+    }
+  } else if (succeeded(entry->addToPipeline(*manager, call.options, onError))) {
+    return llvm::Error::success();
+  }
+  StringRef detail = StringRef(reason).trim();
+  detail.consume_front("<Pass-Options-Parser>: ");
+  return llvm::createStringError(
+      "'" + call.name + "' does not take the options '" + call.options + "'" +
+      (detail.empty() ? "" : ": ") + detail);
+}
+
+std::string bufferlens::describeFailure(StringRef pass, SourceLine line,
+                                        StringRef message) {
+  if (message.contains("No deallocation operations must be present") ||
+      message.contains("memory free side-effect on MemRef value"))
+    return describeAt(line, "'" + pass +
+                                "' refuses IR that already frees buffers; "
+                                "remove the deallocs, and it will place its "
+                                "own");
+  return describeAt(line, "'" + pass + "' failed" +
+                              (message.empty() ? "" : ": ") + message);
+}
+
+llvm::Error bufferlens::runPassCall(const PassCall &call, ModuleOp module,
+                                    const Provenance &provenance,
+                                    PassObserver &observer) {
+  PatternRecorder recorder(provenance);
+  PassManager manager(module->getName(), PassManager::Nesting::Implicit);
+  if (llvm::Error error = addPassCall(call, manager, recorder))
+    return error;
+  std::string current = call.name;
+  manager.addInstrumentation(std::make_unique<StepInstrumentation>(
+      module, recorder, observer, current));
+
+  // A pass may report an error and still succeed, so each has its own first.
+  std::string message, failingPass;
+  SourceLine line;
+  ScopedDiagnosticHandler handler(
+      module.getContext(), [&](Diagnostic &diagnostic) {
+        if (diagnostic.getSeverity() != DiagnosticSeverity::Error ||
+            std::exchange(failingPass, current) == current)
+          return;
+        message = diagnostic.str();
+        line = provenance.findLine(diagnostic.getLocation());
+      });
+  if (succeeded(manager.run(module)))
+    return llvm::Error::success();
+  return llvm::createStringError(failingPass == current
+                                     ? describeFailure(current, line, message)
+                                     : describeFailure(current, {}, ""));
+}

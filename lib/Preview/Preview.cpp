@@ -1,0 +1,152 @@
+#include "Preview/Preview.h"
+
+#include "Preview/Audit.h"
+#include "Preview/OutsideOpt.h"
+#include "Preview/PassRunner.h"
+
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace bufferlens;
+
+namespace {
+
+/// The IR of one preview, from pass to pass.
+class Session : public PassObserver {
+public:
+  Session(const PreviewRequest &request, Input parsed,
+          function_ref<void(PreviewEvent)> report)
+      : request(request), report(report), input(std::move(parsed)),
+        provenance(input), printer(provenance, input),
+        faultFinder(provenance, printer.getNames()) {
+    if (request.isolatesFocus)
+      dropOtherBodies();
+    takeStep("", {});
+  }
+
+  llvm::Error runHere(const PassCall &call) {
+    return runPassCall(call, *input.module, provenance, *this);
+  }
+
+  llvm::Error runOutside(const PassCall &call, OutsideOpt &opt) {
+    std::string name = PassCall{call.anchors, call.name, ""}.str();
+    beforePass(name);
+    if (llvm::Error error = opt.run(call, input).moveInto(input))
+      return error;
+    afterPass(name, {});
+    return llvm::Error::success();
+  }
+
+  void beforePass(StringRef pass) override {
+    report({.activity = "'" + pass.str() + "'"});
+  }
+
+  void afterPass(StringRef pass, std::vector<FiredPattern> patterns) override {
+    provenance.follow(*input.module);
+    takeStep(pass, std::move(patterns));
+  }
+
+private:
+  SmallVector<Operation *> getShownOps() {
+    return findOpsFrom(request.focus.value_or(LineRange{0, UINT_MAX}),
+                       *input.module, provenance);
+  }
+
+  void dropOtherBodies() {
+    SmallVector<Operation *> shown = getShownOps();
+    input.module->walk<WalkOrder::PreOrder>([&](FunctionOpInterface function) {
+      if (!function.isExternal() && !llvm::is_contained(shown, function)) {
+        function.eraseBody();
+        function.setPrivate();
+      }
+      return WalkResult::skip();
+    });
+  }
+
+  void takeStep(StringRef pass, std::vector<FiredPattern> patterns) {
+    SmallVector<Operation *> ops = getShownOps();
+    std::optional<ArrayRef<Operation *>> only;
+    if (request.focus) {
+      only = ops;
+      std::erase_if(patterns, [&](const FiredPattern &pattern) {
+        return !pattern.line || !request.focus->contains(*pattern.line);
+      });
+    }
+
+    Printed printed = printer.print(input, only);
+    Step step = {.pass = pass.str(),
+                 .changed = printed.text != lastText,
+                 .counts = countBufferOps(ops),
+                 .patterns = std::move(patterns)};
+    step.delta = step.counts;
+    step.delta.add(std::exchange(lastCounts, step.counts), -1);
+    if (step.changed) {
+      lastText = printed.text;
+      step.printed = std::move(printed);
+    }
+    bool changed = step.changed;
+    report({.activity = pass.empty()
+                            ? "checking the input"
+                            : "checking the result of '" + pass.str() + "'",
+            .step = std::move(step)});
+    if (!changed)
+      return;
+
+    std::vector<Fault> faults = faultFinder.findNew(*input.module, ops);
+    for (Fault &fault : faults)
+      fault.pass = pass;
+    if (!pass.empty() && !faults.empty())
+      report({.faults = std::move(faults)});
+  }
+
+  const PreviewRequest &request;
+  function_ref<void(PreviewEvent)> report;
+  Input input;
+  Provenance provenance;
+  Printer printer;
+  FaultFinder faultFinder;
+  std::string lastText;
+  Counts lastCounts;
+};
+
+} // namespace
+
+static llvm::Error runHere(const PreviewRequest &request, MLIRContext &context,
+                           function_ref<void(PreviewEvent)> report) {
+  llvm::Expected<Input> input =
+      parseInput(request.text, request.firstLine, context);
+  if (!input)
+    return input.takeError();
+  Session session(request, std::move(*input), report);
+  for (const PassCall &call : request.pipeline)
+    if (llvm::Error error = session.runHere(call))
+      return error;
+  return llvm::Error::success();
+}
+
+static llvm::Error runOutside(const PreviewRequest &request,
+                              MLIRContext &context,
+                              function_ref<void(PreviewEvent)> report) {
+  report({.activity = "'" + request.optPath + "'"});
+  OutsideOpt opt(request.optPath, context);
+  Pipeline pipeline = request.pipeline;
+  opt.takeOptions(pipeline);
+  llvm::Expected<Input> input = opt.read(request.text, request.firstLine);
+  if (!input)
+    return input.takeError();
+  Session session(request, std::move(*input), report);
+  for (const PassCall &call : pipeline) {
+    bool isOurs = StringRef(call.name).starts_with("bufferlens-");
+    if (llvm::Error error =
+            isOurs ? session.runHere(call) : session.runOutside(call, opt))
+      return error;
+  }
+  return llvm::Error::success();
+}
+
+void bufferlens::runPreview(const PreviewRequest &request, MLIRContext &context,
+                            function_ref<void(PreviewEvent)> report) {
+  context.allowUnregisteredDialects();
+  auto run = request.optPath.empty() ? runHere : runOutside;
+  if (llvm::Error error = run(request, context, report))
+    report({.error = llvm::toString(std::move(error))});
+}
