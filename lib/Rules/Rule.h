@@ -45,6 +45,8 @@ struct Rule {
 
 ArrayRef<const Rule *> getRules();
 const Rule *findRule(StringRef name);
+/// Whether some rule `explains` this invalid op.
+bool isExplainedByRule(Operation *op);
 
 /// A finding, while it still points into the IR.
 struct Report {
@@ -108,8 +110,12 @@ public:
         Report{&rule, op, rule.severity, message.str()});
   }
 
-  /// Runs the enabled rules of a stage.
-  void run(Stage stage);
+  /// Runs the rules of a stage, and drops the reports of disabled ones and
+  /// those for which `isSilenced` holds.
+  void run(Stage stage,
+           function_ref<bool(const Report &)> isSilenced = nullptr);
+  /// The reports' safe, or unsafe, fixes; each once.
+  SmallVector<const Fix *> getFixes(bool safe) const;
 
   std::deque<Report> reports;
   std::vector<OpHint> hints;
