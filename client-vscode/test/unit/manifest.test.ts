@@ -1,0 +1,33 @@
+// Keeps package.json in step with the docs.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { capabilities, contributes, version } from "../../package.json";
+
+const read = (path: string) => readFileSync(path, "utf8");
+const settingsOf = (...sections: string[]) =>
+  contributes.configuration
+    .filter(({ id }) => sections.includes(id))
+    .flatMap(({ properties }) => Object.keys(properties));
+
+test("the extension has the project's version", () => {
+  assert.equal(/project\(Bufferlens VERSION (\S+)/.exec(read("../CMakeLists.txt"))?.[1], version);
+});
+
+test("an untrusted workspace can set no program", () => {
+  assert.deepEqual(capabilities.untrustedWorkspaces.restrictedConfigurations, settingsOf("programs"));
+});
+
+test("the settings are those of docs/settings.md", () => {
+  const documented = [...read("../docs/settings.md").matchAll(/^\| `([\w.]+)` \|/gm)].map(
+    ([, key]) => `bufferlens.${key}`,
+  );
+  const declared = ["bufferlens.version", "bufferlens.optPath", ...settingsOf("editor", "project")];
+  assert.deepEqual(new Set(declared), new Set(documented));
+});
+
+test("the schema of .bufferlens.json nests its keys, and has no program", () => {
+  const { properties } = JSON.parse(read("dist/bufferlens.schema.json"));
+  assert.equal(properties.bufferization.properties.timeLimit.type, "number");
+  assert.equal(properties.optPath, undefined);
+});
