@@ -127,6 +127,12 @@ bool Explainer::blame(OpOperand *write, ArrayRef<OpOperand *> reads,
         losses.push_back(*loss);
   if (losses.empty())
     return false;
+  // A read by a loop around the write stands for those in its body.
+  auto encloses = [&](const LostRead &loss) {
+    return loss.use->getOwner()->isProperAncestor(write->getOwner());
+  };
+  if (!llvm::all_of(losses, encloses))
+    llvm::erase_if(losses, encloses);
   conflict.write = run.getSource(write);
   conflict.definition = run.getSource(losses.front().definition);
   conflict.readsInNextIteration = losses.front().inNextIteration;

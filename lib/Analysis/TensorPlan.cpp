@@ -1,6 +1,7 @@
 #include "Analysis/TensorPlan.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/SubsetOpInterface.h"
 
@@ -36,6 +37,7 @@ private:
   OpOperand *findSource(OpOperand &operand);
   void readOperand(OpOperand &operand);
   void readYield(Operation *terminator);
+  bool overwrites(OpOperand &use);
   NewBufferYield trace(OpOperand &yielded, BlockArgument carried);
   uint64_t estimateEffort();
 
@@ -84,6 +86,15 @@ void PlanReader::readOperand(OpOperand &operand) {
     plan.outOfPlace[source] = decision;
 }
 
+bool PlanReader::overwrites(OpOperand &use) {
+  // One-Shot also calls a destination unread if only its diagonal is written.
+  auto structured = dyn_cast<linalg::LinalgOp>(use.getOwner());
+  return state.bufferizesToMemoryWrite(use) &&
+         !state.bufferizesToMemoryRead(use) &&
+         (!structured ||
+          structured.getMatchingIndexingMap(&use).isPermutation());
+}
+
 NewBufferYield PlanReader::trace(OpOperand &yielded, BlockArgument carried) {
   using Cause = NewBufferYield::Cause;
   Block *body = yielded.getOwner()->getBlock();
@@ -95,8 +106,7 @@ NewBufferYield PlanReader::trace(OpOperand &yielded, BlockArgument carried) {
     Value value = use->get();
     found.origin = run.getSource(value);
     found.firstUse = run.getSource(use);
-    found.overwrites = state.bufferizesToMemoryWrite(*use) &&
-                       !state.bufferizesToMemoryRead(*use);
+    found.overwrites = overwrites(*use);
     auto stop = [&](Cause cause) {
       found.cause = cause;
       return found;
@@ -118,7 +128,9 @@ NewBufferYield PlanReader::trace(OpOperand &yielded, BlockArgument carried) {
                                                   carried);
     });
     if (next == inputs.end())
-      return stop(Cause::Other);
+      return stop(isa<scf::ForOp, scf::WhileOp>(value.getDefiningOp())
+                      ? Cause::InnerLoop
+                      : Cause::Other);
     use = next->opOperand;
   }
 }

@@ -18,7 +18,14 @@ struct OutOfPlace {
 
 /// A value that a loop passes on in another buffer than it arrived in.
 struct NewBufferYield {
-  enum class Cause : uint8_t { Allocation, Conflict, Swap, Outside, Other };
+  enum class Cause : uint8_t {
+    Allocation,
+    Conflict,
+    Swap,
+    Outside,
+    InnerLoop,
+    Other
+  };
 
   /// Null if the loop's region has no argument at this position.
   BlockArgument carried;

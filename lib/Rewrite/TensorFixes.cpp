@@ -1,6 +1,7 @@
 #include "Rewrite/TensorFixes.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -31,6 +32,19 @@ static LogicalResult gather(Operation *op, Operation *writer,
   return success();
 }
 
+/// True if an op that the moved ones pass may be what makes them safe to run.
+static bool passesGuard(ArrayRef<Operation *> moved, Operation *writer) {
+  bool mayTrap = !llvm::all_of(moved, isSpeculatable);
+  auto stopAtGuard = [&](Operation *op) {
+    return isa<cf::AssertOp>(op) || (mayTrap && hasUnknownEffects(op))
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return llvm::any_of(
+      llvm::make_range(writer->getIterator(), moved.back()->getIterator()),
+      [&](Operation &op) { return op.walk(stopAtGuard).wasInterrupted(); });
+}
+
 std::optional<Fix>
 bufferlens::moveReadsAboveWrite(const Subject &subject,
                                 const TensorConflict &conflict) {
@@ -59,7 +73,7 @@ bufferlens::moveReadsAboveWrite(const Subject &subject,
   Fix fix{llvm::formatv("move the {0} of '{1}' above the write",
                         conflict.reads.size() == 1 ? "read" : "reads",
                         subject.getName(conflict.definition)),
-          /*safe=*/true};
+          /*safe=*/!passesGuard(moved, writer)};
   for (Operation *op : moved)
     fix.rewrite.move(op, Place::before(writer));
   fix.changes.push_back(conflict.definition);

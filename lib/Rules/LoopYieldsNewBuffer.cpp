@@ -5,20 +5,24 @@
 using namespace bufferlens;
 using Cause = NewBufferYield::Cause;
 
-static std::string describeCause(RuleContext &context,
+static std::string describeCause(RuleContext &context, Value yielded,
                                  const NewBufferYield &yield) {
   std::string origin = context.quote(yield.origin);
+  std::string subject =
+      yield.origin == yielded ? "it" : "it lives in " + origin + ", which";
   switch (yield.cause) {
   case Cause::Allocation:
-    return "it lives in " + origin + ", a new allocation";
+    return subject + " is a new allocation";
   case Cause::Conflict:
     return "a conflict keeps it out of the buffer of " + origin;
   case Cause::Swap:
-    return "it is swapped with " + origin;
+    return subject + " is another carried value, so buffers are swapped";
   case Cause::Outside:
-    return "it lives in " + origin + ", from outside the loop";
+    return subject + " comes from outside the loop";
+  case Cause::InnerLoop:
+    return subject + " comes from a loop that yields a new buffer";
   case Cause::Other:
-    return origin + " may be another buffer, or only a part of it";
+    return subject + " may be another buffer, or only a part of it";
   }
   llvm_unreachable("every cause is described");
 }
@@ -43,7 +47,7 @@ static void reportYield(RuleContext &context, TensorFunction &function,
       kLoopYieldsNewBuffer, operand->getOwner(),
       (yield.carried ? yielded + " is not in the buffer of the carried value " +
                            context.quote(yield.carried) + ": " +
-                           describeCause(context, yield)
+                           describeCause(context, operand->get(), yield)
                      : yielded + " is passed on at a position where this "
                                  "region receives no tensor") +
           "; " + describeEffect(options, operand, yield));
@@ -89,7 +93,7 @@ const Rule bufferlens::kLoopYieldsNewBuffer = {
 An `scf.for` or `scf.while` works in one buffer only if each tensor that it
 yields is in the buffer of the carried value at the same position. The rule says
 which value is not, and whether the cause is a new allocation, a conflict, a
-swap, or a tensor from outside the loop.
+swap, a tensor from outside the loop, or an inner loop with the same fault.
 
 By default One-Shot Bufferize stops at such a loop, so this is an error. With
 `allow-return-allocs-from-loops` it is information about what each iteration

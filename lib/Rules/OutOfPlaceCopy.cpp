@@ -98,7 +98,7 @@ An allocation that needs no copy is not reported. Where the RUN lines do not
 bufferize the file as it stands, the finding is only information.
 
 A fix is offered once a new analysis shows the copy gone. Moving the reads above
-the write is safe. Writing into a loop's carried value instead of its initial
+the write is safe, unless they pass an assertion. Writing into a loop's carried value instead of its initial
 value is usually what was meant, but is unsafe: an iteration then sees what the
 earlier ones wrote.
 )",

@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SubsetOpInterface.h"
 
 using namespace bufferlens;
@@ -137,7 +138,10 @@ void bufferlens::noteConflict(const RuleContext &context, Report &report,
   std::string defined = context.quote(conflict.definition);
   report.note(conflict.definition, defined + " is defined here");
   noteViews(context, report, conflict.write, conflict.definition);
-  report.note(writer, "in place, this write would overwrite " + defined);
+  report.note(writer,
+              "in place, this " +
+                  Twine(isa<LoopLikeOpInterface>(writer) ? "loop" : "write") +
+                  " would overwrite " + defined);
   Operation *previous = nullptr;
   for (OpOperand *read : ArrayRef(conflict.reads).take_front(kMaxReadsNoted)) {
     if (std::exchange(previous, read->getOwner()) == read->getOwner())

@@ -13,7 +13,7 @@ func.func @destination_passing(%t: !row, %v: f32, %n: index, %c1: index) -> !row
   return %r : !row
 }
 
-// CHECK: error: '%next' is not in the buffer of the carried value '%acc': it lives in '%fresh', a new allocation
+// CHECK: error: '%next' is not in the buffer of the carried value '%acc': it lives in '%fresh', which is a new allocation
 // CHECK: note: '%fresh' is allocated here
 // FIXED-LABEL: @allocation
 // FIXED-NOT: tensor.empty
@@ -68,7 +68,7 @@ func.func @conflict(%t: !row, %v: f32, %n: index, %c1: index) -> (!row, f32) {
   return %r#0, %r#1 : !row, f32
 }
 
-// CHECK: '%y' is not in the buffer of the carried value '%x': it is swapped with '%y'
+// CHECK: '%y' is not in the buffer of the carried value '%x': it is another carried value, so buffers are swapped
 // FIXED-LABEL: @swap
 // FIXED-NOT: materialize
 // FIXED: scf.yield %y, %x
@@ -79,7 +79,7 @@ func.func @swap(%a: !row, %b: !row, %n: index, %c1: index) -> !row {
   return %r#0 : !row
 }
 
-// CHECK: it lives in '%other', from outside the loop
+// CHECK: it comes from outside the loop
 func.func @outside(%t: !row, %other: !row, %n: index, %c1: index) -> !row {
   %r = scf.for %i = %c1 to %n step %c1 iter_args(%acc = %t) -> !row {
     scf.yield %other : !row // error: loop-yields-new-buffer
@@ -119,7 +119,10 @@ func.func @while(%t: !row, %limit: f32, %i: index) -> !row {
   return %r : !row
 }
 
-// Only the inner loop is at fault.
+// CHECK: it comes from a loop that yields a new buffer
+// FIXED-LABEL: @nested
+// FIXED: outs(%acc : !row)
+// FIXED-NOT: materialize
 func.func @nested(%t: !row, %n: index, %c1: index) -> !row {
   %r = scf.for %i = %c1 to %n step %c1 iter_args(%outer = %t) -> !row {
     %s = scf.for %j = %c1 to %n step %c1 iter_args(%acc = %outer) -> !row {
@@ -127,7 +130,22 @@ func.func @nested(%t: !row, %n: index, %c1: index) -> !row {
       %next = linalg.add ins(%acc, %acc : !row, !row) outs(%fresh : !row) -> !row
       scf.yield %next : !row // error: loop-yields-new-buffer
     }
-    scf.yield %s : !row
+    scf.yield %s : !row // error: loop-yields-new-buffer
   }
   return %r : !row
+}
+
+// The elements off the diagonal come from %base, so %acc cannot take its place.
+// FIXED-LABEL: @writes_a_part
+// FIXED: outs(%base :
+func.func @writes_a_part(%t: tensor<4x4xf32>, %base: tensor<4x4xf32>, %v: f32, %n: index, %c1: index, %d: tensor<4xf32>) -> tensor<4x4xf32> {
+  %r = scf.for %i = %c1 to %n step %c1 iter_args(%acc = %t) -> tensor<4x4xf32> {
+    %next = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i, i)>], iterator_types = ["parallel"]}
+        ins(%d : tensor<4xf32>) outs(%base : tensor<4x4xf32>) {
+    ^bb0(%x: f32, %unused: f32):
+      linalg.yield %x : f32
+    } -> tensor<4x4xf32>
+    scf.yield %next : tensor<4x4xf32> // error: loop-yields-new-buffer
+  }
+  return %r : tensor<4x4xf32>
 }
