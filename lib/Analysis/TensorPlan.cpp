@@ -45,8 +45,9 @@ private:
   OneShotAnalysisState &state;
   TensorPlan &plan;
   bool wantCauses;
-  /// Each operand of the copy in `plan.yields`, with the value that it had.
-  SmallVector<std::pair<OpOperand *, Value>> yielded;
+  /// Each operand of the copy in `plan.yields`, with the operand that may be
+  /// copied for its sake, and the value which that had.
+  SmallVector<std::tuple<OpOperand *, OpOperand *, Value>> yielded;
 };
 
 } // namespace
@@ -154,16 +155,24 @@ void PlanReader::readYield(Operation *terminator) {
       continue;
     plan.yields[findSource(operand)] =
         wantCauses ? trace(operand, carried) : NewBufferYield();
-    yielded.emplace_back(&operand, operand.get());
+    // An `scf.while` copies at its condition, whichever region is at fault.
+    OpOperand *passed = &operand;
+    auto loop = dyn_cast<scf::WhileOp>(body->getParentOp());
+    if (loop && index < loop.getNumResults() &&
+        !plan.yields.contains(
+            findSource(loop.getConditionOp().getArgsMutable()[index])))
+      passed = &loop.getConditionOp().getArgsMutable()[index];
+    yielded.emplace_back(&operand, passed, passed->get());
   }
 }
 
 void PlanReader::readCopiesAtYields() {
-  for (auto [operand, before] : yielded)
-    plan.yields[findSource(*operand)].copies =
-        operand->get() != before &&
-        run.getSource(operand->get().getDefiningOp()) ==
-            run.getSource(operand->getOwner());
+  for (auto [operand, passed, before] : yielded) {
+    Operation *terminator = run.getSource(passed->getOwner());
+    if (passed->get() != before &&
+        run.getSource(passed->get().getDefiningOp()) == terminator)
+      plan.yields[findSource(*operand)].copiedAt = terminator;
+  }
 }
 
 /// The analysis is cubic in the number of values that share a buffer.

@@ -36,8 +36,8 @@ struct NewBufferYield {
   OpOperand *firstUse = nullptr;
   /// That use replaces every element without reading any.
   bool overwrites = false;
-  /// One-Shot adds a copy at the yield, if it allows the loop.
-  bool copies = false;
+  /// The terminator at which One-Shot adds a copy, if it allows the loop.
+  Operation *copiedAt = nullptr;
 };
 
 struct TensorPlan {

@@ -33,7 +33,7 @@ static std::string describeEffect(const OneShotOptions &options,
   if (!options.allowReturnAllocsFromLoops)
     return "One-Shot Bufferize refuses such a loop without "
            "'allow-return-allocs-from-loops'";
-  return (yield.copies ? "each iteration allocates and copies "
+  return (yield.copiedAt ? "each iteration allocates and copies "
                        : "each iteration allocates ") +
          formatSize(operand->get().getType());
 }
@@ -66,6 +66,9 @@ static void reportYield(RuleContext &context, TensorFunction &function,
                                                    ? " is allocated here"
                                                    : " is defined here"));
   }
+  if (options.allowReturnAllocsFromLoops && yield.copiedAt &&
+      yield.copiedAt != report.op)
+    report.note(yield.copiedAt, "the copy is made here");
   if (function.isCuredByEliminatingEmptyTensors(operand))
     report.note(report.op, "--eliminate-empty-tensors would remove the cause");
 
