@@ -225,6 +225,8 @@ const Statement *Recovery::blame(ArrayRef<Statement> statements, size_t offset,
 
 void Recovery::report(const Statement &statement, const ParseError &error) {
   StringRef message = error.message;
+  if (auto outdated = explainOldSyntax(text, statement, message))
+    return errors.push_back(std::move(*outdated));
   std::vector<Token> tokens = statement.getOwnTokens(text);
   bool isTypo = message.starts_with("expected") ||
                 message.starts_with("use of") ||

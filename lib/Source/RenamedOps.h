@@ -12,4 +12,11 @@ namespace bufferlens {
 std::optional<Finding> explainRenamedOp(StringRef text,
                                         const Statement &statement);
 
+/// The same, for an op that MLIR's parser refused with that message.
+std::optional<Finding>
+explainOldSyntax(StringRef text, const Statement &statement, StringRef message);
+
+/// Each old name with today's.
+std::vector<std::pair<StringRef, StringRef>> listRenamedOps();
+
 } // namespace bufferlens
