@@ -50,28 +50,40 @@ static bool isFault(const Report &report) {
           rule == "invalid-free");
 }
 
-std::vector<Fault> FaultFinder::findNew(Operation *root,
-                                        ArrayRef<Operation *> ops) {
-  std::map<Kind, size_t> previousCounts = std::exchange(lastCounts, {});
+static std::vector<Report>
+findFaults(Operation *root, ArrayRef<Operation *> ops,
+           function_ref<std::string(Value)> getName) {
   if (countBufferOps(root).deallocs == 0)
     return {};
-
   llvm::MapVector<Block *, SmallVector<Operation *>> siblings;
   for (Operation *op : ops)
     siblings[op->getBlock()].push_back(op);
-  std::vector<std::pair<Kind, Fault>> found;
+  std::vector<Report> faults;
   for (auto &[block, group] : siblings) {
-    Subject subject = {
-        root, group, {}, [&](Value value) { return names.getUse(value); }};
+    Subject subject = {root, group, {}, getName};
     RuleContext context(subject);
     context.run(Stage::Buffers);
-    for (Report &report : llvm::make_filter_range(context.reports, isFault)) {
-      const Identity &identity = provenance.get(report.op);
-      Kind kind = {report.rule->name, identity.function};
-      ++lastCounts[kind];
-      found.push_back(
-          {kind, {"", kind.first.str(), report.message, identity.line}});
-    }
+    llvm::copy_if(context.reports, std::back_inserter(faults), isFault);
+  }
+  return faults;
+}
+
+size_t bufferlens::countFaults(ModuleOp module) {
+  auto ops = llvm::to_vector(llvm::make_pointer_range(*module.getBody()));
+  return findFaults(module, ops, [](Value) { return "%value"; }).size();
+}
+
+std::vector<Fault> FaultFinder::findNew(Operation *root,
+                                        ArrayRef<Operation *> ops) {
+  std::map<Kind, size_t> previousCounts = std::exchange(lastCounts, {});
+  std::vector<std::pair<Kind, Fault>> found;
+  for (const Report &report : findFaults(
+           root, ops, [&](Value value) { return names.getUse(value); })) {
+    const Identity &identity = provenance.get(report.op);
+    Kind kind = {report.rule->name, identity.function};
+    ++lastCounts[kind];
+    found.push_back(
+        {kind, {"", kind.first.str(), report.message, identity.line}});
   }
 
   // An old error may move to another line, or be unrolled into several.

@@ -12,6 +12,9 @@ namespace bufferlens {
 /// Counts ops, not how often they run.
 Counts countBufferOps(ArrayRef<Operation *> ops);
 
+/// The uses after free, double frees and invalid frees in a module.
+size_t countFaults(ModuleOp module);
+
 class FaultFinder {
 public:
   FaultFinder(Provenance &provenance, const Names &names)

@@ -39,6 +39,29 @@ private:
 };
 } // namespace
 
+/// Takes over a forked process, runs the program, and ends as that ends. If
+/// `parent` is killed first, so is all that the program has started: many
+/// `*-opt` commands are only scripts around the real one.
+[[noreturn]] static void supervise(char **argv, pid_t parent) {
+  if (setpgid(0, 0) != 0)
+    _exit(126);
+  std::signal(SIGTERM, [](int) { kill(0, SIGKILL); });
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  pid_t program = getppid() == parent ? fork() : -1;
+  if (program == 0)
+    execvp(argv[0], argv);
+  int status = 0;
+  if (program <= 0 || waitpid(program, &status, 0) < 0) {
+    dprintf(STDERR_FILENO, "cannot run it: %s", std::strerror(errno));
+    _exit(127);
+  }
+  if (WIFSIGNALED(status)) {
+    std::signal(WTERMSIG(status), SIG_DFL);
+    raise(WTERMSIG(status));
+  }
+  _exit(WEXITSTATUS(status));
+}
+
 /// Returns the status that `waitpid` gives, or nothing if `fork` fails.
 static std::optional<int> spawnAndWait(std::vector<std::string> &command,
                                        ArrayRef<ScratchFile> streams) {
@@ -50,13 +73,9 @@ static std::optional<int> spawnAndWait(std::vector<std::string> &command,
   pid_t parent = getpid();
   pid_t child = fork();
   if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (auto [number, stream] : llvm::enumerate(streams))
       dup2(stream.getDescriptor(), static_cast<int>(number));
-    if (getppid() == parent)
-      execvp(argv.front(), argv.data());
-    dprintf(STDERR_FILENO, "cannot run it: %s", std::strerror(errno));
-    _exit(127);
+    supervise(argv.data(), parent);
   }
   int status = 0;
   if (child < 0 ||

@@ -108,13 +108,26 @@ static const PassRegistryEntry *findEntry(StringRef name) {
   return PassInfo::lookup(name);
 }
 
-/// The canonicalizer as its flag sets it up, with a listener.
-static std::unique_ptr<Pass> createCanonicalizer(PatternRecorder &recorder) {
-  return createCanonicalizerPass(
-      GreedyRewriteConfig()
-          .setUseTopDownTraversal()
-          .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal)
-          .setListener(&recorder));
+/// Replaces each canonicalizer by one with the same options and a listener.
+static void listenToCanonicalizers(OpPassManager &manager,
+                                   PatternRecorder &recorder) {
+  // A pass manager has no method to replace a pass.
+  struct Slot : OpPassManager::pass_iterator {
+    void reset(std::unique_ptr<Pass> pass) { *wrapped() = std::move(pass); }
+  };
+  for (auto pass = manager.begin(); pass != manager.end(); ++pass) {
+    if (pass->getArgument() != "canonicalize")
+      continue;
+    std::string text;
+    llvm::raw_string_ostream os(text);
+    pass->printAsTextualPipeline(os);
+    StringRef options = StringRef(text).split('{').second.rsplit('}').first;
+    std::unique_ptr<Pass> listening =
+        createCanonicalizerPass(GreedyRewriteConfig().setListener(&recorder));
+    if (succeeded(listening->initializeOptions(
+            options.trim(), [](const Twine &) { return failure(); })))
+      Slot{pass}.reset(std::move(listening));
+  }
 }
 
 static llvm::Error addPassCall(const PassCall &call, OpPassManager &top,
@@ -138,13 +151,8 @@ static llvm::Error addPassCall(const PassCall &call, OpPassManager &top,
     reason = message.str();
     return failure();
   };
-  if (call.name == "canonicalize") {
-    std::unique_ptr<Pass> pass = createCanonicalizer(recorder);
-    if (succeeded(pass->initializeOptions(call.options, onError))) {
-      manager->addPass(std::move(pass));
-      return llvm::Error::success();
-    }
-  } else if (succeeded(entry->addToPipeline(*manager, call.options, onError))) {
+  if (succeeded(entry->addToPipeline(*manager, call.options, onError))) {
+    listenToCanonicalizers(*manager, recorder);
     return llvm::Error::success();
   }
   StringRef detail = StringRef(reason).trim();

@@ -91,6 +91,12 @@ static std::vector<Preset> getPresets(const PresetOptions &options) {
           {"dealloc", "Ownership-based deallocation", {dealloc}}};
 }
 
+bool bufferlens::isPreset(StringRef text) {
+  return llvm::any_of(getPresets({}), [&](const Preset &preset) {
+    return preset.name == text.trim();
+  });
+}
+
 static bool isName(StringRef text) {
   return !text.empty() && text.front() != '-' && llvm::all_of(text, [](char c) {
     return llvm::isAlnum(c) || StringRef("-_.$").contains(c);

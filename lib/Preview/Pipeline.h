@@ -36,6 +36,8 @@ llvm::Expected<Pipeline> resolvePipeline(StringRef text,
                                          ArrayRef<StringRef> runComments,
                                          const PresetOptions &options);
 
+bool isPreset(StringRef text);
+
 /// The `mlir-opt` flags that run the whole pipeline.
 std::vector<std::string> getOptArguments(const Pipeline &pipeline);
 

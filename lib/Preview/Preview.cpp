@@ -4,7 +4,7 @@
 #include "Preview/OutsideOpt.h"
 #include "Preview/PassRunner.h"
 
-#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace bufferlens;
 
@@ -53,7 +53,7 @@ private:
 
   void dropOtherBodies() {
     SmallVector<Operation *> shown = getShownOps();
-    input.module->walk<WalkOrder::PreOrder>([&](FunctionOpInterface function) {
+    input.module->walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
       if (!function.isExternal() && !llvm::is_contained(shown, function)) {
         function.eraseBody();
         function.setPrivate();

@@ -37,6 +37,7 @@ public:
 
   /// The items whose bodies are left out.
   ArrayRef<unsigned> getStubs() const { return stubs; }
+  bool includes(unsigned item) const { return added.contains(item); }
   bool mentionsTensor() const { return hasTensor; }
   /// Equal for plans that give the same text.
   uint64_t getHash() const { return hash; }

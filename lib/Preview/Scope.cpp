@@ -1,0 +1,68 @@
+#include "Preview/Scope.h"
+
+#include "Source/UnitSource.h"
+
+using namespace bufferlens;
+
+static unsigned getLine(const Document &document, size_t offset) {
+  return static_cast<unsigned>(document.getLines().getLine(offset));
+}
+
+PreviewRequest bufferlens::requestSplit(const Document &document,
+                                        const Split &split,
+                                        PreviewRequest common) {
+  common.text = split.span.of(document.getText());
+  common.firstLine = getLine(document, split.span.begin);
+  return common;
+}
+
+static bool hasCode(const Item &item) {
+  return item.kind == Item::Op &&
+         (item.isFunction ? !item.body.empty() : !item.name.empty());
+}
+
+std::optional<unsigned> bufferlens::findFunction(const Document &document,
+                                                 size_t offset) {
+  const Outline &outline = document.getOutline();
+  unsigned item = outline.findItem(offset);
+  return hasCode(outline.items[item]) ? std::optional(item) : std::nullopt;
+}
+
+std::optional<unsigned> bufferlens::findFunctionNamed(const Document &document,
+                                                      StringRef name) {
+  const Outline &outline = document.getOutline();
+  for (auto [index, item] : llvm::enumerate(outline.items))
+    if (hasCode(item) && outline.getName(index) == name)
+      return index;
+  return std::nullopt;
+}
+
+PreviewRequest bufferlens::requestFunction(const Document &document,
+                                           unsigned item,
+                                           PreviewRequest common) {
+  const Outline &outline = document.getOutline();
+  Span code = outline.items[item].locate(outline.items[item].code);
+  common.focus = {getLine(document, code.begin), getLine(document, code.end)};
+  return requestSplit(document, outline.getSplit(item), std::move(common));
+}
+
+PreviewRequest bufferlens::requestFunctionAlone(const Document &document,
+                                                unsigned item,
+                                                PreviewRequest common) {
+  const Outline &outline = document.getOutline();
+  UnitPlan plan(outline, outline.unitOf[item], [](unsigned) { return true; });
+  PreviewRequest request = requestFunction(document, item, std::move(common));
+  request.text.clear();
+  const Split &split = outline.getSplit(item);
+  for (unsigned index = split.firstItem; index < split.endItem; ++index) {
+    const Item &other = outline.items[index];
+    StringRef text = other.getSpan().of(outline.text);
+    // The deallocation pipeline must see this name if it is taken.
+    if (plan.includes(index) || other.kind == Item::Resources ||
+        outline.getName(index).starts_with("dealloc_helper"))
+      request.text += text;
+    else
+      request.text.append(text.count('\n'), '\n');
+  }
+  return request;
+}
