@@ -13,6 +13,7 @@ struct UnitSource {
     size_t offset = 0;
     std::string summary;
 
+    bool operator==(const Stub &) const = default;
     BUFFERLENS_FIELDS(Stub, offset, summary)
   };
 
@@ -23,6 +24,7 @@ struct UnitSource {
   /// A dump may show a function without the symbols around it.
   bool isFragment = false;
 
+  bool operator==(const UnitSource &) const = default;
   BUFFERLENS_FIELDS(UnitSource, text, span, stubs, isFragment)
 };
 

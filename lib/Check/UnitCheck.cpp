@@ -1,0 +1,233 @@
+#include "Check/UnitCheck.h"
+
+#include "Analysis/BufferModel.h"
+#include "Check/Directives.h"
+#include "Rewrite/Compatibility.h"
+#include "Rewrite/Validation.h"
+#include "Source/ForeignDialects.h"
+
+#include "llvm/ADT/StringSet.h"
+
+using namespace bufferlens;
+
+/// How many bytes are parsed to validate a unit's fixes one by one.
+static constexpr size_t kValidationBudget = 2 << 20;
+static constexpr size_t kMinValidations = 4;
+
+namespace {
+/// One run of a stage's rules over a unit that has IR.
+class Analysis {
+public:
+  Analysis(const ParsedUnit &unit, const CheckOptions &options, Stage stage)
+      : unit(unit), map(unit.getMap()), subject(unit.getSubject(options)),
+        ignored(unit.getText(), unit.getSource().span), context(subject) {
+    context.run(stage, [&](const Report &report) {
+      return ignored.silences(report.rule->name, getOwnSpan(report.op));
+    });
+  }
+
+  Finding describe(const Report &report) const;
+  void findUnknownDialects(std::vector<Finding> &findings) const;
+
+  const ParsedUnit &unit;
+  const SourceMap &map;
+  Subject subject;
+  IgnoreComments ignored;
+  RuleContext context;
+
+private:
+  Span getOwnSpan(Operation *op) const;
+  Span locate(Report::Anchor anchor) const;
+};
+} // namespace
+
+Span Analysis::getOwnSpan(Operation *op) const {
+  OpSource source = map.locate(op);
+  return op->getNumRegions() == 0 && map.lookUp(op) ? source.span
+                                                    : source.getHead();
+}
+
+Span Analysis::locate(Report::Anchor anchor) const {
+  auto value = dyn_cast<Value>(anchor);
+  if (!value)
+    return map.locate(cast<Operation *>(anchor)).getHead();
+  if (std::optional<Span> name = map.getDefinition(value))
+    return *name;
+  Operation *op = value.getDefiningOp();
+  return map.locate(op ? op : value.getParentBlock()->getParentOp()).getHead();
+}
+
+Finding Analysis::describe(const Report &report) const {
+  Finding finding{report.rule->name.str(), report.severity,
+                  report.unnecessary ? getOwnSpan(report.op)
+                                     : locate(report.op),
+                  report.message};
+  finding.unnecessary = report.unnecessary;
+  for (const auto &[anchor, message] : report.notes) {
+    // A place in a callee is not known here, and would move with its edits.
+    Span span = locate(anchor);
+    finding.notes.push_back(
+        {unit.getSource().span.contains(span) ? span : finding.span, message});
+  }
+  if (report.fix)
+    finding.fix = {report.fix->title, report.fix->safe};
+  return finding;
+}
+
+void Analysis::findUnknownDialects(std::vector<Finding> &findings) const {
+  llvm::StringSet<> seen;
+  context.walk([&](Operation *op) {
+    if (op->isRegistered() || !map.lookUp(op))
+      return;
+    Token name = Lexer(unit.getText(), map.locate(op).name).next();
+    auto [dialect, rest] = name.getName().split('.');
+    if (!rest.empty() && seen.insert(dialect).second &&
+        isForeignDialect(*op->getContext(), dialect) &&
+        !ignored.silences(kUnknownDialect.name, getOwnSpan(op)))
+      findings.push_back(
+          {kUnknownDialect.name.str(), kUnknownDialect.severity,
+           map.locate(op).getHead(),
+           ("the '" + dialect +
+            "' dialect is not loaded, so its ops, and the buffers that they "
+            "touch, are not checked; load it with --load-dialect-plugin or "
+            "--irdl-file")
+               .str()});
+  });
+}
+
+static std::vector<Finding> getWantedErrors(const ParsedUnit &unit,
+                                            const CheckOptions &options) {
+  std::vector<Finding> errors = unit.getErrors();
+  if (errors.empty())
+    return errors;
+  IgnoreComments ignored(unit.getText(), unit.getSource().span);
+  std::erase_if(errors, [&](const Finding &error) {
+    return options.disabledRules.contains(error.rule) ||
+           ignored.silences(error.rule, error.span);
+  });
+  return errors;
+}
+
+UnitReport bufferlens::checkUnit(const ParsedUnit &unit,
+                                 const CheckOptions &options, Stage stage,
+                                 std::optional<Span> fixesIn) {
+  UnitReport result;
+  size_t validations =
+      std::max(kMinValidations, kValidationBudget / unit.getText().size());
+  auto wantsEdits = [&](const Finding &finding) {
+    if (!finding.fix || !fixesIn || !fixesIn->touches(finding.span) ||
+        validations == 0)
+      return false;
+    --validations;
+    return true;
+  };
+
+  if (stage == Stage::Buffers)
+    result.findings = getWantedErrors(unit, options);
+  for (Finding &error : result.findings) {
+    bool isWanted = wantsEdits(error);
+    if (isWanted && !repairText(unit, error.fix->edits))
+      error.fix.reset();
+    else if (!isWanted && error.fix)
+      error.fix->edits.clear();
+  }
+  if (!unit.getRoot())
+    return result;
+
+  Analysis analysis(unit, options, stage);
+  DenseMap<const Fix *, TextEdits> validated;
+  for (const Report &report : analysis.context.reports) {
+    Finding &finding = result.findings.emplace_back(analysis.describe(report));
+    const Fix *fix = report.fix.get();
+    if (!validated.contains(fix) && wantsEdits(finding))
+      validated[fix] = rewriteText(unit, fix->rewrite).edits;
+    if (auto known = validated.find(fix); known != validated.end()) {
+      finding.fix->edits = known->second;
+      if (known->second.empty())
+        finding.fix.reset();
+    }
+  }
+  for (const OpHint &hint : analysis.context.hints) {
+    Span line = {analysis.map.locate(hint.op).span.begin, 0};
+    line.end = findLineEnd(unit.getText(), line.begin);
+    result.hints.push_back({tokenize(unit.getText(), line).back().getEnd(),
+                            hint.label, hint.tooltip});
+  }
+  if (stage != Stage::Buffers)
+    return result;
+
+  analysis.findUnknownDialects(result.findings);
+  for (Operation *op : unit.getOps())
+    if (auto function = dyn_cast<FunctionOpInterface>(op);
+        function && !function.isExternal())
+      result.summaries[function.getName().str()] =
+          analysis.context.getAnalysis<BufferModel>().encodeSummary(function);
+  return result;
+}
+
+/// Applies all of `fixes`, or else as large a part as halving finds valid.
+static EditedUnit applyValidPart(const ParsedUnit &unit,
+                                 ArrayRef<const Fix *> fixes) {
+  EditedUnit edited = rewriteText(unit, combineFixes(fixes));
+  if (edited || fixes.size() == 1)
+    return edited;
+  edited = applyValidPart(unit, fixes.take_front(fixes.size() / 2));
+  return edited ? std::move(edited)
+                : applyValidPart(unit, fixes.drop_front(fixes.size() / 2));
+}
+
+static EditedUnit applyRepairs(const ParsedUnit &unit, ArrayRef<Finding> errors,
+                               bool safe) {
+  SmallVector<TextEdits> repairs;
+  TextEdits all;
+  for (const Finding &error : errors)
+    if (error.fix && error.fix->safe == safe)
+      llvm::append_range(all, repairs.emplace_back(error.fix->edits));
+  if (EditedUnit edited = repairText(unit, all);
+      edited && edited.unit->getErrors().size() + repairs.size() <=
+                    unit.getErrors().size())
+    return edited;
+  for (const TextEdits &edits : repairs)
+    if (EditedUnit edited = repairText(unit, edits))
+      return edited;
+  return {};
+}
+
+static EditedUnit applyRound(const ParsedUnit &unit,
+                             const CheckOptions &options, Stage stage,
+                             bool withUnsafe) {
+  Analysis analysis(unit, options, stage);
+  for (bool safe : {true, false}) {
+    if (!safe && !withUnsafe)
+      break;
+    if (stage == Stage::Buffers)
+      if (EditedUnit edited =
+              applyRepairs(unit, getWantedErrors(unit, options), safe))
+        return edited;
+    SmallVector<const Fix *> fixes = analysis.context.getFixes(safe);
+    while (!fixes.empty()) {
+      SmallVector<const Fix *> selected = selectCompatible(fixes);
+      if (EditedUnit edited = applyValidPart(unit, selected))
+        return edited;
+      DenseSet<const Fix *> refused(llvm::from_range, selected);
+      llvm::erase_if(fixes, [&](auto *fix) { return refused.contains(fix); });
+    }
+  }
+  return {};
+}
+
+TextEdits bufferlens::fixUnit(const ParsedUnit &unit,
+                              const CheckOptions &options, Stage stage,
+                              bool withUnsafe) {
+  TextEdits edits;
+  std::unique_ptr<ParsedUnit> latest;
+  for (unsigned round = 0; unit.getRoot() && round < kMaxFixRounds; ++round) {
+    const ParsedUnit &current = latest ? *latest : unit;
+    EditedUnit edited = applyRound(current, options, stage, withUnsafe);
+    if (!edited)
+      break;
+    edits = composeEdits(edits, current.getText(), edited.edits);
+    latest = std::move(edited.unit);
+  }
+  return edits;
+}

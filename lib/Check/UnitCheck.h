@@ -1,0 +1,39 @@
+// Runs the rules on one unit, and fixes what they find.
+#pragma once
+
+#include "Rules/Rule.h"
+#include "Source/ParsedUnit.h"
+
+#include <map>
+
+namespace bufferlens {
+
+/// A few words that an editor shows at the end of a line.
+struct LineHint {
+  size_t offset = 0;
+  std::string label;
+  std::string tooltip;
+
+  BUFFERLENS_FIELDS(LineHint, offset, label, tooltip)
+};
+
+/// Offsets are in the text of the unit's source.
+struct UnitReport {
+  std::vector<Finding> findings;
+  std::vector<LineHint> hints;
+  /// What callers need to know of each function, by its name.
+  std::map<std::string, std::string, std::less<>> summaries;
+
+  BUFFERLENS_FIELDS(UnitReport, findings, hints, summaries)
+};
+
+/// Only the fixes of findings that touch `fixesIn` are validated and get their
+/// edits. Each costs a parse, so past a budget the others keep just a title.
+UnitReport checkUnit(const ParsedUnit &unit, const CheckOptions &options,
+                     Stage stage, std::optional<Span> fixesIn = std::nullopt);
+
+/// The edits that apply the stage's fixes until none is left.
+TextEdits fixUnit(const ParsedUnit &unit, const CheckOptions &options,
+                  Stage stage, bool withUnsafe);
+
+} // namespace bufferlens

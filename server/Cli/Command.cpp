@@ -1,0 +1,39 @@
+#include "Cli/Command.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace bufferlens;
+
+llvm::cl::OptionCategory &bufferlens::getFlagCategory() {
+  static llvm::cl::OptionCategory category("Bufferlens options");
+  return category;
+}
+
+int bufferlens::reportTrouble(const Twine &message) {
+  llvm::outs().flush();
+  llvm::WithColor::error(llvm::errs(), "bufferlens") << message << "\n";
+  return kExitTrouble;
+}
+
+std::optional<std::string> bufferlens::readInput(StringRef path) {
+  auto refuse = [&](const Twine &reason) {
+    reportTrouble("cannot read '" + path + "': " + reason);
+    return std::nullopt;
+  };
+  std::string tooLarge =
+      "it is larger than " + std::to_string(kMaxFileSize >> 30) + " GiB";
+  if (uint64_t size = 0;
+      !llvm::sys::fs::file_size(path, size) && size > kMaxFileSize)
+    return refuse(tooLarge);
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!file)
+    return refuse(file.getError().message());
+  StringRef text = (*file)->getBuffer();
+  if (text.size() > kMaxFileSize)
+    return refuse(tooLarge);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    return refuse("it is UTF-16, and MLIR reads only UTF-8");
+  return text.str();
+}

@@ -1,0 +1,46 @@
+// What the subcommands share.
+#pragma once
+
+#include "Checking/Settings.h"
+#include "Source/Document.h"
+#include "Workers/WorkerPool.h"
+
+#include "llvm/Support/CommandLine.h"
+
+namespace bufferlens {
+
+enum ExitCode : uint8_t { kExitClean, kExitFindings, kExitTrouble };
+
+struct Environment {
+  WorkerPool &pool;
+  /// The settings that flags common to all commands give.
+  nlohmann::json overrides = nlohmann::json::object();
+};
+
+/// Its flags are members, so that they exist only while the command line does.
+class Command {
+public:
+  Command(StringRef name, StringRef description)
+      : subcommand(name, description) {}
+  virtual ~Command() = default;
+
+  bool isChosen() const { return static_cast<bool>(subcommand); }
+  /// Returns the exit code.
+  virtual int run(Environment &environment) = 0;
+
+  llvm::cl::SubCommand subcommand;
+};
+
+/// Flags outside it belong to LLVM, and `--help` hides them.
+llvm::cl::OptionCategory &getFlagCategory();
+
+/// Prints "bufferlens: error: ..." and returns `kExitTrouble`.
+int reportTrouble(const Twine &message);
+
+/// Reads a file, or stdin for "-". On failure it has printed why.
+std::optional<std::string> readInput(StringRef path);
+
+std::unique_ptr<Command> createCheckCommand();
+std::unique_ptr<Command> createExplainCommand();
+
+} // namespace bufferlens

@@ -1,0 +1,24 @@
+// Prints findings in the formats of `bufferlens check`.
+#pragma once
+
+#include "Source/Document.h"
+#include "Source/Finding.h"
+
+namespace bufferlens {
+
+class Reporter {
+public:
+  virtual ~Reporter() = default;
+  virtual void addFile(StringRef path, const Document &document,
+                       ArrayRef<Finding> findings) = 0;
+  virtual void finish() {}
+};
+
+std::unique_ptr<Reporter> createTextReporter(raw_ostream &out);
+std::unique_ptr<Reporter> createJsonReporter(raw_ostream &out);
+std::unique_ptr<Reporter> createSarifReporter(raw_ostream &out);
+
+/// Counted from 1, in UTF-16 units, and without a byte order mark.
+LineColumn getUserPosition(const Document &document, size_t offset);
+
+} // namespace bufferlens
