@@ -12,7 +12,7 @@ import { registerStatus } from "./status";
 let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  server = new Server();
+  server = new Server(context.extensionUri);
   context.subscriptions.push(
     server,
     registerStatus(server),

@@ -38,7 +38,7 @@ export class Server implements vscode.Disposable {
   /** Restarts wait for each other, and requests for them. */
   private ready: Promise<void> = Promise.resolve();
 
-  constructor() {
+  constructor(private readonly extensionUri: vscode.Uri) {
     const reconfigure = (): Promise<void> => this.reconfigure();
     this.subscriptions = vscode.Disposable.from(
       this.log,
@@ -137,9 +137,9 @@ export class Server implements vscode.Disposable {
   private async fail(detail: string): Promise<void> {
     this.log.error(detail);
     this.statusChanged.fire({ state: "failed", detail });
-    const actions = new Map<string, [string, ...string[]]>([
+    const actions = new Map<string, [string, ...unknown[]]>([
       ["Set Path", ["workbench.action.openSettings", "bufferlens.serverPath"]],
-      ["How to Install", ["workbench.action.openWalkthrough", "bufferlens.bufferlens#start"]],
+      ["How to Install", ["markdown.showPreview", vscode.Uri.joinPath(this.extensionUri, "walkthrough/server.md")]],
       ["Retry", ["bufferlens.restart"]],
     ]);
     const action = actions.get((await vscode.window.showErrorMessage(detail, ...actions.keys())) ?? "");
