@@ -1,0 +1,147 @@
+#include "Analysis/Faults.h"
+
+#include "llvm/ADT/MapVector.h"
+
+using namespace bufferlens;
+
+namespace {
+class FaultFinder {
+public:
+  explicit FaultFinder(Trace &trace)
+      : trace(trace), freed(trace.buffers.size()) {}
+
+  void visit(EventId id);
+  void findLeak(EventId allocation);
+  std::vector<Fault> finish();
+
+private:
+  /// All that one op does wrong in one way, over its runs and buffers.
+  struct Suspect {
+    Cond bad;
+    std::optional<Fault> fault;
+  };
+
+  void suspect(Fault::Kind kind, EventId id, Cond bad, Cond context);
+  std::optional<EventId> findCause(const Event &event, Cond bad) const;
+
+  Trace &trace;
+  /// For each buffer, the paths on which it has been freed so far.
+  std::vector<Cond> freed;
+  llvm::MapVector<std::pair<const void *, unsigned>, Suspect> suspects;
+};
+} // namespace
+
+std::optional<EventId> FaultFinder::findCause(const Event &event,
+                                              Cond bad) const {
+  for (EventId id : trace.buffers[event.buffer].timeline.frees)
+    if (trace.events[id].when.meets(bad))
+      return id;
+  return std::nullopt;
+}
+
+void FaultFinder::suspect(Fault::Kind kind, EventId id, Cond bad,
+                          Cond context) {
+  if (bad.isNever())
+    return;
+  const Event &event = trace.events[id];
+  Buffer &buffer = trace.buffers[event.buffer];
+  buffer.isFaulty |= kind != Fault::Leak;
+  const void *key =
+      kind == Fault::Leak ? event.value.getAsOpaquePointer() : event.op;
+  Suspect &known = suspects[{key, kind}];
+  known.bad |= bad;
+  if (known.fault)
+    return;
+
+  // A flag that guards the op may say exactly when the op is right.
+  bool isGuarded = kind != Fault::Leak && context != buffer.born &&
+                   trace.conditions.dependsOnFlag(context);
+  std::optional<Witness> witness;
+  if (context.implies(bad) && !(isGuarded && buffer.isPinned))
+    witness = trace.conditions.findWitness(bad, context).value_or(Witness());
+  else if (!isGuarded)
+    witness = trace.conditions.findWitness(bad, context);
+  if (!witness)
+    return;
+  std::optional<EventId> cause;
+  if (kind == Fault::UseAfterFree || kind == Fault::DoubleFree)
+    cause = findCause(event, bad);
+  if (!trace.conditions.isExhausted())
+    known.fault =
+        Fault{kind, id, cause, bad, context.implies(bad), std::move(*witness)};
+}
+
+void FaultFinder::visit(EventId id) {
+  const Event &event = trace.events[id];
+  const Buffer &buffer = trace.buffers[event.buffer];
+  if (buffer.isOpaque)
+    return;
+  auto report = [&](Fault::Kind kind, Cond bad) {
+    suspect(kind, id, bad, event.reach);
+  };
+  Cond &gone = freed[event.buffer];
+  bool isStack = buffer.storage == Storage::Stack;
+  switch (event.action) {
+  case Action::Free:
+    if (isStack || buffer.storage == Storage::Global)
+      return report(Fault::InvalidFree, event.when);
+    report(Fault::DoubleFree, event.when & gone);
+    if (event.extent == Extent::Part)
+      report(Fault::FreeOfPart, event.when);
+    gone |= event.when;
+    return;
+  case Action::Outlive:
+  case Action::Return:
+    return isStack ? report(Fault::StackEscape, event.when)
+                   : report(Fault::UseAfterFree, event.when & gone);
+  case Action::Read:
+  case Action::Write:
+    return report(Fault::UseAfterFree, event.when & gone);
+  case Action::Allocate:
+  case Action::Escape:
+    return;
+  }
+}
+
+void FaultFinder::findLeak(EventId allocation) {
+  const Buffer &buffer = trace.buffers[trace.events[allocation].buffer];
+  if (buffer.storage != Storage::Heap || buffer.isOpaque)
+    return;
+  Cond context = buffer.born & trace.returns;
+  suspect(Fault::Leak, allocation,
+          context - buffer.freed - buffer.returned - buffer.escaped, context);
+}
+
+std::vector<Fault> FaultFinder::finish() {
+  std::vector<Fault> faults;
+  for (auto &[key, known] : suspects) {
+    if (!known.fault)
+      continue;
+    Fault &fault = *known.fault;
+    Operation *op = trace.events[fault.event].op;
+    // A call that reads and frees a freed buffer is one mistake.
+    if (auto *twice = suspects.find({op, Fault::DoubleFree});
+        fault.kind == Fault::UseAfterFree && twice != suspects.end() &&
+        twice->second.fault)
+      continue;
+    if (fault.kind != Fault::Leak)
+      fault.isCertain =
+          llvm::all_of(trace.getEvents(op),
+                       [&](EventId id) {
+                         return trace.events[id].reach.implies(known.bad);
+                       }) &&
+          !trace.conditions.isExhausted();
+    faults.push_back(fault);
+  }
+  return faults;
+}
+
+std::vector<Fault> bufferlens::findFaults(Trace &trace) {
+  FaultFinder finder(trace);
+  for (EventId id = 0; id < trace.events.size(); ++id)
+    finder.visit(id);
+  for (EventId id = 0; id < trace.events.size(); ++id)
+    if (trace.events[id].action == Action::Allocate && trace.isComplete())
+      finder.findLeak(id);
+  return finder.finish();
+}
