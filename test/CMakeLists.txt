@@ -8,6 +8,9 @@ target_precompile_headers(bufferlens-unit-tests PRIVATE <gtest/gtest.h>
   <nlohmann/json.hpp> <llvm/ADT/STLExtras.h>)
 add_test(NAME unit COMMAND bufferlens-unit-tests)
 
+add_subdirectory(dialect)
+add_subdirectory(fuzz)
+
 # The suites below find what was built through these variables.
 set(test_environment
   BUFFERLENS_BUILD_DIR=${PROJECT_BINARY_DIR}

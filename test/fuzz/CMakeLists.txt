@@ -1,0 +1,12 @@
+# Built only on request, since it compiles lib/Source again with sanitizers.
+file(GLOB fuzzed_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/Source/*.cpp)
+list(FILTER fuzzed_sources EXCLUDE REGEX "/(Bytecode|Diff|Irdl|RunLine)\\.cpp$")
+add_executable(bufferlens-fuzz EXCLUDE_FROM_ALL FuzzSource.cpp ${fuzzed_sources})
+target_include_directories(bufferlens-fuzz PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_include_directories(bufferlens-fuzz SYSTEM PRIVATE
+  ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+target_link_libraries(bufferlens-fuzz PRIVATE MLIR LLVM nlohmann_json::nlohmann_json)
+set(sanitizers -fsanitize=fuzzer,address)
+target_compile_options(bufferlens-fuzz PRIVATE ${sanitizers} -O1 -UNDEBUG)
+target_compile_definitions(bufferlens-fuzz PRIVATE _GLIBCXX_ASSERTIONS)
+target_link_options(bufferlens-fuzz PRIVATE ${sanitizers})
