@@ -1,6 +1,7 @@
 #include "bufferlens/Main.h"
 
 #include "Cli/Command.h"
+#include "Cli/ProjectFlags.h"
 #include "Rewrite/SimplifyPass.h"
 #include "Version.h"
 
@@ -21,7 +22,9 @@ int bufferlens::bufferlensMain(int argc, char **argv,
   std::unique_ptr<Command> commands[] = {
       createCheckCommand(),
       createExplainCommand(),
+      createPreviewCommand(),
   };
+  ProjectFlags projectFlags;
   cl::SetVersionPrinter([](raw_ostream &out) {
     out << "bufferlens " << kVersion << " (MLIR " LLVM_VERSION_STRING ")\n";
   });
@@ -36,6 +39,8 @@ int bufferlens::bufferlensMain(int argc, char **argv,
   EventLoop loop;
   WorkerPool pool(loop, registry);
   Environment environment{pool};
+  if (failed(projectFlags.apply(registry, environment.overrides)))
+    return kExitTrouble;
   for (const std::unique_ptr<Command> &command : commands)
     if (command->isChosen())
       return command->run(environment);

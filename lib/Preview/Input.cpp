@@ -19,11 +19,6 @@ StringRef bufferlens::takeSuffixName(StringRef text) {
       [](char c) { return llvm::isAlnum(c) || StringRef("$._-").contains(c); });
 }
 
-std::string bufferlens::describeAt(SourceLine line, const Twine &message) {
-  return line ? ("line " + Twine(*line + 1) + ": " + message).str()
-              : message.str();
-}
-
 static void takeNotes(Input &input, const AsmParserState &state,
                       const llvm::SourceMgr &sources, unsigned firstLine) {
   const char *end = sources.getMemoryBuffer(1)->getBufferEnd();

@@ -48,7 +48,4 @@ void traceToSource(Input &input, StringRef source, unsigned firstLine);
 /// The name that `text` starts with, which follows a `%`, `^`, `#` or `!`.
 StringRef takeSuffixName(StringRef text);
 
-/// "line 3: message", or the message alone.
-std::string describeAt(SourceLine line, const Twine &message);
-
 } // namespace bufferlens

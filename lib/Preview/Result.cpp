@@ -2,6 +2,20 @@
 
 using namespace bufferlens;
 
+std::string bufferlens::describeAt(SourceLine line, const Twine &message) {
+  return line ? ("line " + Twine(*line + 1) + ": " + message).str()
+              : message.str();
+}
+
+SourceLine bufferlens::consumeLine(StringRef &description) {
+  auto [place, message] = description.split(": ");
+  unsigned number = 0;
+  if (!place.consume_front("line ") || place.getAsInteger(10, number))
+    return std::nullopt;
+  description = message;
+  return number - 1;
+}
+
 void Counts::add(const Counts &other, int times) {
   allocations += times * other.allocations;
   copies += times * other.copies;

@@ -12,6 +12,11 @@ namespace bufferlens {
 /// A line of the user's file, from 0. What a pass made from nothing has none.
 using SourceLine = std::optional<unsigned>;
 
+/// "line 3: message", or the message alone.
+std::string describeAt(SourceLine line, const Twine &message);
+/// Takes back what `describeAt` put before a message.
+SourceLine consumeLine(StringRef &description);
+
 struct Printed {
   std::string text;
   /// One for each line of `text`.

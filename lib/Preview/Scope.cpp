@@ -29,11 +29,13 @@ std::optional<unsigned> bufferlens::findFunction(const Document &document,
 }
 
 std::optional<unsigned> bufferlens::findFunctionNamed(const Document &document,
+                                                      ArrayRef<Split> splits,
                                                       StringRef name) {
   const Outline &outline = document.getOutline();
-  for (auto [index, item] : llvm::enumerate(outline.items))
-    if (hasCode(item) && outline.getName(index) == name)
-      return index;
+  for (const Split &split : splits)
+    for (unsigned item = split.firstItem; item < split.endItem; ++item)
+      if (hasCode(outline.items[item]) && outline.getName(item) == name)
+        return item;
   return std::nullopt;
 }
 

@@ -14,6 +14,7 @@ PreviewRequest requestSplit(const Document &document, const Split &split,
 std::optional<unsigned> findFunction(const Document &document, size_t offset);
 /// The item of the first function with that name, given without its '@'.
 std::optional<unsigned> findFunctionNamed(const Document &document,
+                                          ArrayRef<Split> splits,
                                           StringRef name);
 
 /// Runs on the function's whole split, and shows only the function.

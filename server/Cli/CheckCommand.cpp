@@ -1,8 +1,10 @@
 // `bufferlens check`
 #include "Checking/DocumentFix.h"
+#include "Cli/BytecodeInput.h"
 #include "Cli/Command.h"
 #include "Cli/Files.h"
 #include "Cli/Reporter.h"
+#include "Source/Bytecode.h"
 #include "Source/Diff.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -23,6 +25,7 @@ struct OpenFile {
 
   std::string path;
   std::shared_ptr<const Document> original;
+  bool isDecoded = false;
   std::unique_ptr<DocumentFix> fix;
   TextEdits edits;
   /// Of the fixed text, if there is a `fix`.
@@ -153,12 +156,21 @@ void CheckCommand::open(StringRef path, Environment &environment) {
       setup.settings.values.erase("rules." + rule);
 
   std::optional<std::string> text = readInput(path);
+  bool isDecoded = text && isBytecode(*text);
+  if (isDecoded && isFixing()) {
+    reportTrouble("cannot fix '" + path +
+                  "', which is bytecode; convert it "
+                  "to text with mlir-opt, and fix that");
+    text.reset();
+  } else if (isDecoded) {
+    text = decodeInput(std::move(*text), path, environment.pool);
+  }
   hadTrouble |= !text;
   if (!text)
     return;
   openBytes += text->size();
-  OpenFile &file = openFiles.emplace_back(
-      OpenFile{path.str(), std::make_shared<Document>(std::move(*text))});
+  OpenFile &file = openFiles.emplace_back(OpenFile{
+      path.str(), std::make_shared<Document>(std::move(*text)), isDecoded});
   if (!isFixing()) {
     file.check = DocumentCheck::start(file.original, std::move(setup), [] {});
     return;
@@ -187,6 +199,9 @@ void CheckCommand::finish(OpenFile &file, Reporter &reporter) {
   }
 
   std::vector<Finding> findings = file.check->getFindings();
+  if (file.isDecoded)
+    for (Finding &finding : findings)
+      finding.fix.reset();
   if (!diff)
     reporter.addFile(name, document, findings);
   ++totals.files;

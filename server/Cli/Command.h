@@ -42,5 +42,6 @@ std::optional<std::string> readInput(StringRef path);
 
 std::unique_ptr<Command> createCheckCommand();
 std::unique_ptr<Command> createExplainCommand();
+std::unique_ptr<Command> createPreviewCommand();
 
 } // namespace bufferlens
