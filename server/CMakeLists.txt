@@ -18,3 +18,5 @@ target_link_libraries(bufferlens PRIVATE BufferlensServer)
 add_library(BufferlensPlugin MODULE tools/PassPlugin.cpp)
 target_link_libraries(BufferlensPlugin PRIVATE BufferlensCore)
 set_target_properties(BufferlensPlugin PROPERTIES PREFIX "")
+
+include(Install.cmake)
