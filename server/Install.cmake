@@ -2,9 +2,10 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-# Debian keeps libMLIR.so outside the loader's search path.
+# Debian keeps libMLIR.so outside the loader's search path. The build uses the
+# same path, or CMake would pad it with an empty entry: the working directory.
 set_target_properties(bufferlens BufferlensPlugin PROPERTIES
-  INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+  INSTALL_RPATH ${LLVM_LIBRARY_DIR} BUILD_WITH_INSTALL_RPATH ON)
 set_target_properties(BufferlensCore PROPERTIES EXPORT_NAME Core)
 set_target_properties(BufferlensServer PROPERTIES EXPORT_NAME Server)
 
@@ -31,5 +32,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Finds leaks, faults and needless clones, casts and copies in MLIR, fixes them,
 and previews pass pipelines, in an editor or on the command line.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# dpkg-shlibdeps finds libLLVM.so only as a link, and leaves it out.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm22)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "mlir-22-tools, libmlir-22-dev, llvm-22-dev")
 include(CPack)

@@ -1,6 +1,7 @@
 // Bufferlens with one more dialect, as a project would build it.
 #include "bufferlens/Main.h"
 #include "mlir/IR/Dialect.h"
+#include "mlir/InitAllDialects.h"
 
 namespace {
 struct GreeterDialect : mlir::Dialect {
@@ -17,6 +18,7 @@ struct GreeterDialect : mlir::Dialect {
 
 int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
+  mlir::registerAllDialects(registry);
   registry.insert<GreeterDialect>();
   return bufferlens::bufferlensMain(argc, argv, registry);
 }
