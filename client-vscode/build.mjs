@@ -31,7 +31,7 @@ const node = { bundle: true, platform: "node", target: "node18" };
 await Promise.all([
   build({ ...node, entryPoints: ["src/extension.ts"], outdir: "dist", external: ["vscode"], minify: true }),
   build({ bundle: true, entryPoints: ["src/webview/memory.ts", "src/webview/memory.css"], outdir: "dist" }),
-  build({ ...node, entryPoints: ["test/**/*.test.ts"], outdir: "out", outbase: "test", packages: "external" }),
+  build({ ...node, entryPoints: ["test/**/*.ts"], outdir: "out", outbase: "test", packages: "external" }),
 ]);
 writeFileSync("dist/bufferlens.schema.json", JSON.stringify(projectSchema(), null, 2));
 copyFileSync("../docs/examples/attention.mlir", "dist/example.mlir");

@@ -66,6 +66,15 @@ export class Editor {
     }
   }
 
+  /** Adds an extension that VS Code finds when it starts. */
+  addExtension(manifest: object, code: string): void {
+    const folder = join(this.root, "extensions/added");
+    mkdirSync(folder, { recursive: true });
+    const required = { version: "1.0.0", engines: { vscode: "^1.91.0" }, main: "main.js" };
+    writeFileSync(join(folder, "package.json"), JSON.stringify({ ...required, ...manifest }));
+    writeFileSync(join(folder, "main.js"), code);
+  }
+
   async start(): Promise<void> {
     const origin = await this.startCodeServer();
     const browser = await chromium.launch({

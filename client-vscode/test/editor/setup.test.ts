@@ -4,10 +4,27 @@ import { existsSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { Editor, eventually, serverPath } from "./editor";
 
+/** A stand-in for LLVM's extension: it declares the language too, and reports an error in one file. */
+const llvmManifest = {
+  publisher: "llvm-vs-code-extensions",
+  name: "vscode-mlir",
+  activationEvents: ["onLanguage:mlir"],
+  contributes: { languages: [{ id: "mlir", extensions: [".mlir"] }] },
+};
+const llvmCode = `const vscode = require("vscode");
+const errors = vscode.languages.createDiagnosticCollection();
+const error = Object.assign(new vscode.Diagnostic(new vscode.Range(1, 2, 1, 8), "wrong"), { source: "mlir" });
+const check = ({ uri }) => uri.path.endsWith("both.mlir") && errors.set(uri, [error]);
+vscode.workspace.textDocuments.forEach(check);
+vscode.workspace.onDidOpenTextDocument(check);`;
+
+const broken = "func.func @f() {\n  return %absent : i32\n}\n";
+
 describe("an untrusted workspace", () => {
   const editor = new Editor({ trusted: false, settings: { "bufferlens.serverPath": "/absent/bufferlens" } });
   const server = editor.write("server", `#!/bin/sh\ntouch "$0.ran"\nexec '${serverPath}' "$@"\n`);
   editor.configure({ "bufferlens.serverPath": "${workspaceFolder}/server" });
+  editor.addExtension(llvmManifest, llvmCode);
   before(() => editor.start());
   after(() => editor.stop());
 
@@ -37,8 +54,17 @@ describe("an untrusted workspace", () => {
       .click();
     await editor.page.getByText("You trust this folder").waitFor();
     await editor.page.keyboard.press("Escape");
-    await editor.open("b.mlir", "func.func @f() {\n  return %absent : i32\n}\n");
+    await editor.open("b.mlir", broken);
     await editor.source.locator(".squiggly-error").first().waitFor();
     assert.ok(existsSync(`${server}.ran`));
+  });
+
+  test("offers to end doubled errors beside LLVM's extension", async () => {
+    await editor.open("both.mlir", broken);
+    await editor.page.keyboard.press("Control+Shift+M");
+    const ours = editor.page.locator(".markers-panel .monaco-list-row", { hasText: "undeclared SSA value" });
+    await ours.first().waitFor();
+    await editor.page.getByRole("button", { name: "Leave Them to LLVM's" }).click();
+    await eventually(async () => assert.equal(await ours.count(), 0));
   });
 });
