@@ -199,7 +199,7 @@ bufferlens::resolvePipeline(StringRef text, ArrayRef<StringRef> runComments,
       return preset.pipeline;
   if (text.split(':').first == kRunLine)
     return resolveRunLine(text.substr(kRunLine.size()), runComments);
-  if (text.starts_with("-"))
+  if (text.ltrim("'\"").starts_with("-"))
     return flatten(readPassFlags(splitShellWords(text)));
   return flatten(PassFlag{kPipelineFlag.str(), text.str()});
 }

@@ -25,31 +25,47 @@ static std::optional<size_t> countFaultsIn(StringRef text,
   return countFaults(*input->module);
 }
 
+static std::string findObjection(const Preview &preview, bool mustFree) {
+  if (!preview.errors.empty())
+    return preview.errors.front();
+  if (!preview.faults.empty()) {
+    const Fault &fault = preview.faults.front();
+    return describeAt(fault.line,
+                      "'" + fault.pass +
+                          "' would break this function: " + fault.message);
+  }
+  if (mustFree && preview.steps.back().counts.deallocs == 0)
+    return "this function has no buffer to free";
+  if (preview.after.text == preview.input.printed.text)
+    return "the passes change nothing in this function";
+  return "";
+}
+
 Replacement bufferlens::computeReplacement(PreviewRequest request,
+                                           bool mustFree,
                                            MLIRContext &context) {
-  if (!request.focus)
-    return {};
   request.isolatesFocus = true;
   Preview preview;
   runPreview(request, context, [&](PreviewEvent event) {
     preview.add(std::move(event), /*keepSteps=*/true);
   });
-  if (!preview.errors.empty() || !preview.faults.empty() ||
-      preview.after.text == preview.input.printed.text)
-    return {};
+  if (std::string reason = findObjection(preview, mustFree); !reason.empty())
+    return {{}, reason};
 
   Span lines = findLines(request.text, request.firstLine, *request.focus);
-  Replacement replacement = {reprintFunction(
-      request.text, lines, request.focus->first, preview.after)};
+  TextEdits edits =
+      reprintFunction(request.text, lines, request.focus->first, preview.after);
   // Here callees have their bodies, which may not be what the passes assumed.
   std::optional<size_t> faults =
-      countFaultsIn(applyEdits(request.text, replacement.edits), context);
-  if (!faults || faults > countFaultsIn(request.text, context))
-    return {};
+      countFaultsIn(applyEdits(request.text, edits), context);
+  if (!faults)
+    return {{}, "the new function would not verify in its place"};
+  if (faults > countFaultsIn(request.text, context))
+    return {{},
+            "with what its callees do, the new function would use or free "
+            "a buffer that is freed already"};
 
-  for (TextEdit &edit : replacement.edits)
+  for (TextEdit &edit : edits)
     edit.span = edit.span.shifted(-static_cast<ptrdiff_t>(lines.begin));
-  for (const Step &step : preview.steps)
-    replacement.delta.add(step.delta);
-  return replacement;
+  return {std::move(edits)};
 }

@@ -9,14 +9,16 @@ namespace bufferlens {
 struct Replacement {
   /// Offsets count from the start of the function's first line.
   TextEdits edits;
-  Counts delta;
+  /// Why there are no edits.
+  std::string objection;
 
-  BUFFERLENS_FIELDS(Replacement, edits, delta)
+  BUFFERLENS_FIELDS(Replacement, edits, objection)
 };
 
 /// The request's focus must be whole lines that hold just the function. There
-/// are no edits if a pass fails or changes nothing, or if the new text would
-/// not verify or would have more memory errors.
-Replacement computeReplacement(PreviewRequest request, MLIRContext &context);
+/// are no edits if a pass fails or changes nothing, if the new text would not
+/// verify or would have more memory errors, or if it `mustFree` and does not.
+Replacement computeReplacement(PreviewRequest request, bool mustFree,
+                               MLIRContext &context);
 
 } // namespace bufferlens

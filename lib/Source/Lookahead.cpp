@@ -17,8 +17,10 @@ bool bufferlens::isFunctionName(StringRef opName) {
 /// Names that are commonly written without their dialect.
 static bool isShortOpName(StringRef word) {
   static constexpr llvm::StringLiteral kNames[] = {
-      "return", "call",  "call_indirect", "module",
-      "func",   "yield", "constant",      "unrealized_conversion_cast"};
+      "return", "call", "call_indirect", "module", "func", "yield", "constant",
+      "unrealized_conversion_cast",
+      // From the old standard dialect.
+      "alloc", "alloca", "dealloc", "store", "br", "cond_br"};
   return llvm::is_contained(kNames, word);
 }
 
