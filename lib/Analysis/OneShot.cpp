@@ -27,6 +27,14 @@ bool bufferlens::touchesTensors(Operation *op) {
   return hasType(op, llvm::IsaPred<TensorType>);
 }
 
+bool bufferlens::holdsTensors(Operation *op) {
+  auto stopAtTensor = [](Operation *nested) {
+    return touchesTensors(nested) ? WalkResult::interrupt()
+                                  : WalkResult::advance();
+  };
+  return op->walk(stopAtTensor).wasInterrupted();
+}
+
 /// A sparse tensor goes through the sparsifier, not through One-Shot alone.
 static bool isSparse(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);

@@ -12,6 +12,8 @@ namespace bufferlens {
 
 /// True if the op takes, gives or binds a tensor.
 bool touchesTensors(Operation *op);
+/// True if the op, or one inside it, does.
+bool holdsTensors(Operation *op);
 
 /// Why One-Shot Bufferize would stop.
 struct Refusal {

@@ -136,6 +136,11 @@ bool Explainer::blame(OpOperand *write, ArrayRef<OpOperand *> reads,
   conflict.write = run.getSource(write);
   conflict.definition = run.getSource(losses.front().definition);
   conflict.readsInNextIteration = losses.front().inNextIteration;
+  Region *parallel = getParallelRegion(write->getOwner()->getParentRegion(),
+                                       state.getOptions());
+  if (parallel && conflict.readsInNextIteration &&
+      !parallel->isAncestor(losses.front().definition.getParentRegion()))
+    conflict.parallelLoop = run.getSource(parallel->getParentOp());
   for (const LostRead &loss : losses)
     conflict.reads.push_back(run.getSource(loss.use));
   return true;

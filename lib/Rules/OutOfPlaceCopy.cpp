@@ -34,8 +34,6 @@ static void reportCopy(RuleContext &context, TensorFunction &function,
   if (subject.options.oneShot.indirect)
     report.severity = Severity::Information;
   noteConflict(context, report, decision.conflict);
-  if (function.isCuredByEliminatingEmptyTensors(operand))
-    report.note(op, "--eliminate-empty-tensors would remove this copy");
   report.fix = function.chooseFix(
       operand, {moveReadsAboveWrite(subject, decision.conflict),
                 writeCarriedInsteadOfInit(subject, decision.conflict)});

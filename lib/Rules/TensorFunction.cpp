@@ -25,7 +25,7 @@ TensorFunctions::TensorFunctions(const Subject &subject) {
   for (Operation *op : subject.ops)
     op->walk<WalkOrder::PreOrder>([&](Operation *nested) {
       auto function = dyn_cast<func::FuncOp>(nested);
-      if (function && holds(function, touchesTensors))
+      if (function && holdsTensors(function))
         emplace_back(function, subject.options.oneShot);
       return nested->hasTrait<OpTrait::SymbolTable>() ? WalkResult::advance()
                                                       : WalkResult::skip();
@@ -150,7 +150,7 @@ void bufferlens::noteConflict(const RuleContext &context, Report &report,
     bool isFirst = read == conflict.reads.front();
     report.note(read->getOwner(), context.quote(read->get()) + " is read here" +
                                       (isFirst && conflict.readsInNextIteration
-                                           ? " again, in the next iteration"
+                                           ? " again, in another iteration"
                                            : ", and needs the old contents"));
   }
 }
