@@ -193,8 +193,8 @@ std::vector<Allocation> FunctionModel::getAllocations() const {
     (event.action == Action::Free ? allocation.frees : allocation.uses)
         .push_back(event.op);
   }
-  for (const Fault &fault : faults)
-    if (fault.kind == Fault::Leak)
+  for (const MemoryFault &fault : faults)
+    if (fault.kind == MemoryFault::Leak)
       byOrigin[trace.events[fault.event].value].leaks = true;
 
   std::vector<Allocation> allocations;

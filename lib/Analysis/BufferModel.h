@@ -40,7 +40,7 @@ struct FunctionModel {
   std::vector<Allocation> getAllocations() const;
 
   Trace trace;
-  std::vector<Fault> faults;
+  std::vector<MemoryFault> faults;
 };
 
 class BufferModel {

@@ -75,11 +75,11 @@ Cond Conditions::get(const Test &test) {
   return {this, makeNode(entry->second, 0, 1)};
 }
 
-std::optional<Outcome> Conditions::getSoleTest(Cond cond) const {
+std::optional<TestOutcome> Conditions::getSoleTest(Cond cond) const {
   const Node &node = nodes[cond.edge / 2];
   if (node.ifFails != 0 || node.ifPasses != 1)
     return std::nullopt;
-  return Outcome{tests[node.test], (cond.edge & 1) == 0};
+  return TestOutcome{tests[node.test], (cond.edge & 1) == 0};
 }
 
 void Conditions::trust(Cond cond) {
@@ -112,23 +112,23 @@ uint32_t Conditions::forgetUntrusted(uint32_t edge, unsigned depth) {
 }
 
 /// Whether the last outcome surely can happen along with those before it.
-static bool isConsistent(ArrayRef<Outcome> path) {
+static bool isConsistent(ArrayRef<TestOutcome> path) {
   const Term &term = path.back().test.term;
-  SmallVector<const Outcome *> sameTerm;
-  for (const Outcome &outcome : path) {
+  SmallVector<const TestOutcome *> sameTerm;
+  for (const TestOutcome &outcome : path) {
     if (outcome.test.term.id == term.id)
       sameTerm.push_back(&outcome);
     else if (outcome.test.term.inputs & term.inputs)
       return false;
   }
   auto satisfiesAll = [&](int64_t value) {
-    return llvm::all_of(sameTerm, [&](const Outcome *outcome) {
+    return llvm::all_of(sameTerm, [&](const TestOutcome *outcome) {
       return outcome->passes ==
              (outcome->test.low <= value && value <= outcome->test.high);
     });
   };
   // If any value does, one at the edge of some interval does.
-  return llvm::any_of(sameTerm, [&](const Outcome *outcome) {
+  return llvm::any_of(sameTerm, [&](const TestOutcome *outcome) {
     const Test &test = outcome->test;
     return satisfiesAll(test.low) || satisfiesAll(test.high) ||
            (test.low != Test::kMin && satisfiesAll(test.low - 1)) ||

@@ -82,12 +82,12 @@ struct Test {
   Value selector;
 };
 
-struct Outcome {
+struct TestOutcome {
   Test test;
   bool passes;
 };
 /// Outcomes of tests, earliest first, that some input brings about.
-using Witness = SmallVector<Outcome, 0>;
+using Witness = SmallVector<TestOutcome, 0>;
 
 /// Owns the diagrams of one function. Once it is exhausted, its answers mean
 /// nothing.
@@ -103,7 +103,7 @@ public:
   /// The same term and bounds give the same condition.
   Cond get(const Test &test);
   /// The test, if the condition is one test or its negation.
-  std::optional<Outcome> getSoleTest(Cond cond) const;
+  std::optional<TestOutcome> getSoleTest(Cond cond) const;
   /// If the condition is one unsure test, accepts that it can go either way.
   void trust(Cond cond);
   bool dependsOnFlag(Cond cond) const { return nodes[cond.edge / 2].hasFlag; }

@@ -12,16 +12,16 @@ public:
 
   void visit(EventId id);
   void findLeak(EventId allocation);
-  std::vector<Fault> finish();
+  std::vector<MemoryFault> finish();
 
 private:
   /// All that one op does wrong in one way, over its runs and buffers.
   struct Suspect {
     Cond bad;
-    std::optional<Fault> fault;
+    std::optional<MemoryFault> fault;
   };
 
-  void suspect(Fault::Kind kind, EventId id, Cond bad, Cond context);
+  void suspect(MemoryFault::Kind kind, EventId id, Cond bad, Cond context);
   std::optional<EventId> findCause(const Event &event, Cond bad) const;
 
   Trace &trace;
@@ -39,22 +39,22 @@ std::optional<EventId> FaultFinder::findCause(const Event &event,
   return std::nullopt;
 }
 
-void FaultFinder::suspect(Fault::Kind kind, EventId id, Cond bad,
+void FaultFinder::suspect(MemoryFault::Kind kind, EventId id, Cond bad,
                           Cond context) {
   if (bad.isNever())
     return;
   const Event &event = trace.events[id];
   Buffer &buffer = trace.buffers[event.buffer];
-  buffer.isFaulty |= kind != Fault::Leak;
+  buffer.isFaulty |= kind != MemoryFault::Leak;
   const void *key =
-      kind == Fault::Leak ? event.value.getAsOpaquePointer() : event.op;
+      kind == MemoryFault::Leak ? event.value.getAsOpaquePointer() : event.op;
   Suspect &known = suspects[{key, kind}];
   known.bad |= bad;
   if (known.fault)
     return;
 
   // A flag that guards the op may say exactly when the op is right.
-  bool isGuarded = kind != Fault::Leak && context != buffer.born &&
+  bool isGuarded = kind != MemoryFault::Leak && context != buffer.born &&
                    trace.conditions.dependsOnFlag(context);
   std::optional<Witness> witness;
   if (context.implies(bad) && !(isGuarded && buffer.isPinned))
@@ -64,11 +64,11 @@ void FaultFinder::suspect(Fault::Kind kind, EventId id, Cond bad,
   if (!witness)
     return;
   std::optional<EventId> cause;
-  if (kind == Fault::UseAfterFree || kind == Fault::DoubleFree)
+  if (kind == MemoryFault::UseAfterFree || kind == MemoryFault::DoubleFree)
     cause = findCause(event, bad);
   if (!trace.conditions.isExhausted())
-    known.fault =
-        Fault{kind, id, cause, bad, context.implies(bad), std::move(*witness)};
+    known.fault = MemoryFault{
+        kind, id, cause, bad, context.implies(bad), std::move(*witness)};
 }
 
 void FaultFinder::visit(EventId id) {
@@ -76,7 +76,7 @@ void FaultFinder::visit(EventId id) {
   const Buffer &buffer = trace.buffers[event.buffer];
   if (buffer.isOpaque)
     return;
-  auto report = [&](Fault::Kind kind, Cond bad) {
+  auto report = [&](MemoryFault::Kind kind, Cond bad) {
     suspect(kind, id, bad, event.reach);
   };
   Cond &gone = freed[event.buffer];
@@ -84,19 +84,19 @@ void FaultFinder::visit(EventId id) {
   switch (event.action) {
   case Action::Free:
     if (isStack || buffer.storage == Storage::Global)
-      return report(Fault::InvalidFree, event.when);
-    report(Fault::DoubleFree, event.when & gone);
+      return report(MemoryFault::InvalidFree, event.when);
+    report(MemoryFault::DoubleFree, event.when & gone);
     if (event.extent == Extent::Part)
-      report(Fault::FreeOfPart, event.when);
+      report(MemoryFault::FreeOfPart, event.when);
     gone |= event.when;
     return;
   case Action::Outlive:
   case Action::Return:
-    return isStack ? report(Fault::StackEscape, event.when)
-                   : report(Fault::UseAfterFree, event.when & gone);
+    return isStack ? report(MemoryFault::StackEscape, event.when)
+                   : report(MemoryFault::UseAfterFree, event.when & gone);
   case Action::Read:
   case Action::Write:
-    return report(Fault::UseAfterFree, event.when & gone);
+    return report(MemoryFault::UseAfterFree, event.when & gone);
   case Action::Allocate:
   case Action::Escape:
     return;
@@ -108,23 +108,23 @@ void FaultFinder::findLeak(EventId allocation) {
   if (buffer.storage != Storage::Heap || buffer.isOpaque)
     return;
   Cond context = buffer.born & trace.returns;
-  suspect(Fault::Leak, allocation,
+  suspect(MemoryFault::Leak, allocation,
           context - buffer.freed - buffer.returned - buffer.escaped, context);
 }
 
-std::vector<Fault> FaultFinder::finish() {
-  std::vector<Fault> faults;
+std::vector<MemoryFault> FaultFinder::finish() {
+  std::vector<MemoryFault> faults;
   for (auto &[key, known] : suspects) {
     if (!known.fault)
       continue;
-    Fault &fault = *known.fault;
+    MemoryFault &fault = *known.fault;
     Operation *op = trace.events[fault.event].op;
     // A call that reads and frees a freed buffer is one mistake.
-    if (auto *twice = suspects.find({op, Fault::DoubleFree});
-        fault.kind == Fault::UseAfterFree && twice != suspects.end() &&
+    if (auto *twice = suspects.find({op, MemoryFault::DoubleFree});
+        fault.kind == MemoryFault::UseAfterFree && twice != suspects.end() &&
         twice->second.fault)
       continue;
-    if (fault.kind != Fault::Leak)
+    if (fault.kind != MemoryFault::Leak)
       fault.isCertain =
           llvm::all_of(trace.getEvents(op),
                        [&](EventId id) {
@@ -136,7 +136,7 @@ std::vector<Fault> FaultFinder::finish() {
   return faults;
 }
 
-std::vector<Fault> bufferlens::findFaults(Trace &trace) {
+std::vector<MemoryFault> bufferlens::findFaults(Trace &trace) {
   FaultFinder finder(trace);
   for (EventId id = 0; id < trace.events.size(); ++id)
     finder.visit(id);

@@ -5,7 +5,7 @@
 
 namespace bufferlens {
 
-struct Fault {
+struct MemoryFault {
   enum Kind : uint8_t {
     UseAfterFree,
     DoubleFree,
@@ -30,6 +30,6 @@ struct Fault {
 
 /// At most one fault of a kind for each op, or one leak for each result. Also
 /// marks the buffers that are faulty.
-std::vector<Fault> findFaults(Trace &trace);
+std::vector<MemoryFault> findFaults(Trace &trace);
 
 } // namespace bufferlens

@@ -53,7 +53,7 @@ struct Event {
   /// Shared by the events of one run of one op, which have no order.
   unsigned time;
   /// The innermost run of a loop that holds it.
-  unsigned span;
+  unsigned loopRun;
   Operation *op;
   /// The operand or result that stands for the buffer.
   Value value;
@@ -108,7 +108,7 @@ struct Buffer {
 };
 
 /// One run of a loop, from entry to exit.
-struct Span {
+struct LoopRun {
   unsigned begin = 0;
   unsigned end = 0;
   unsigned parent = 0;
@@ -121,6 +121,7 @@ struct Span {
 struct BlockEnd {
   Operation *op;
   unsigned time;
+  unsigned loopRun;
   Cond reach;
 };
 
@@ -155,8 +156,10 @@ struct Trace {
   DenseMap<Operation *, SmallVector<EventId, 2>> eventsByOp;
   /// The events of all shared buffers, which may be one and the same.
   Timeline shared;
-  /// Span 0 is the whole function.
-  std::vector<Span> spans;
+  /// The first of them that has an origin, if any has.
+  BufferId firstShared = kElsewhere;
+  /// Run 0 is the whole function.
+  std::vector<LoopRun> loopRuns;
   std::vector<BlockEnd> blockEnds;
   /// The paths that return, and what each result stands for on them.
   Cond returns;

@@ -62,7 +62,7 @@ void Tracer::record(Action action, Operation *op, Value value,
     if (when.isNever())
       continue;
     trace.events.push_back({action, isDefinite, target.extent, target.buffer,
-                            time, span, op, value, path, when});
+                            time, loopRun, op, value, path, when});
     Buffer &buffer = trace.buffers[target.buffer];
     if (action == Action::Return)
       buffer.returned |= when;

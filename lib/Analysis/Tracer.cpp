@@ -13,7 +13,7 @@ static constexpr unsigned kTripsWhenCarrying = 3;
 void Tracer::run() {
   budget = Trace::kBaseSteps + Trace::kStepsPerOp * graph.numOps;
   trace.conditions.setBudget(budget);
-  trace.spans.emplace_back();
+  trace.loopRuns.emplace_back();
   path = Cond::always();
   newBuffer(Storage::Unknown, nullptr);
   if (graph.isTooDeep) {
@@ -56,6 +56,9 @@ bool Tracer::isStopped() {
 }
 
 void Tracer::buildTimelines() {
+  for (BufferId id = trace.buffers.size() - 1; id != Trace::kElsewhere; --id)
+    if (trace.buffers[id].isShared())
+      trace.firstShared = id;
   trace.eventsByOp.reserve(trace.events.size());
   for (auto [id, event] : llvm::enumerate(trace.events)) {
     trace.eventsByOp[event.op].push_back(id);
@@ -92,9 +95,9 @@ void Tracer::runLoop(unsigned loop) {
   unsigned header = graph.loops[loop].header;
   const Node &head = graph.nodes[header];
   unsigned begin = ++time;
-  unsigned outerSpan = std::exchange(span, trace.spans.size());
+  unsigned outerRun = std::exchange(loopRun, trace.loopRuns.size());
   unsigned outerFreed = std::exchange(oldestFreed, ~0U);
-  trace.spans.push_back({begin, 0, outerSpan, /*repeats=*/true});
+  trace.loopRuns.push_back({begin, 0, outerRun, /*repeats=*/true});
   if (head.opens != FlowGraph::kNone)
     enclosureBegins[head.opens] = begin;
 
@@ -127,9 +130,9 @@ void Tracer::runLoop(unsigned loop) {
   }
   leaveLoop(loop);
 
-  trace.spans[span].end = time;
-  trace.spans[span].repeats = !carriesBuffers;
-  span = outerSpan;
+  trace.loopRuns[loopRun].end = time;
+  trace.loopRuns[loopRun].repeats = !carriesBuffers;
+  loopRun = outerRun;
   oldestFreed = std::min(oldestFreed, outerFreed);
 }
 
@@ -257,7 +260,7 @@ void Tracer::runBranch(unsigned index) {
   const Node &node = graph.nodes[index];
   if (Operation *op = node.branch) {
     if (op->hasTrait<OpTrait::IsTerminator>())
-      trace.blockEnds.push_back({op, time, path});
+      trace.blockEnds.push_back({op, time, loopRun, path});
     if (op->getParentRegion() == trace.body &&
         op->hasTrait<OpTrait::ReturnLike>())
       return runReturn(op);

@@ -127,7 +127,7 @@ private:
   /// The paths that reach the current op.
   Cond path;
   unsigned time = 0;
-  unsigned span = 0;
+  unsigned loopRun = 0;
   size_t budget = 0;
 };
 
