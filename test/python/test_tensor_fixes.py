@@ -1,0 +1,135 @@
+"""Fixes random tensor programs, and runs them before and after."""
+
+import os
+import random
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from tools import LLVM_TOOLS, ROOT, check, run
+
+T = "tensor<4xi32>"
+LOWERING = [
+    "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops",
+    "--convert-linalg-to-loops",
+    "--convert-scf-to-cf",
+    "--expand-strided-metadata",
+    "--lower-affine",
+    "--convert-vector-to-llvm",
+    "--convert-to-llvm",
+    "--reconcile-unrealized-casts",
+]
+
+
+class Writer:
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.lines = []
+        self.count = 0
+
+    def define(self, text):
+        self.count += 1
+        name = f"%v{self.count}"
+        self.lines.append(f"{name} = {text}")
+        return name
+
+    def pick(self, values):
+        return self.random.choice(values[-3:])
+
+    def block(self, tensors, scalars, depth):
+        tensors, scalars = list(tensors), list(scalars)
+        for _ in range(self.random.randint(2, 5)):
+            t, u, x = self.pick(tensors), self.pick(tensors), self.pick(scalars)
+            i = f"%c{self.random.randrange(4)}"
+            kinds = ["insert", "insert", "extract", "extract", "add", "fill", "tile"] + ["for", "if"] * (depth < 2)
+            kind = self.random.choice(kinds)
+            if kind == "insert":
+                tensors.append(self.define(f"tensor.insert {x} into {t}[{i}] : {T}"))
+            elif kind == "extract":
+                element = self.define(f"tensor.extract {t}[{i}] : {T}")
+                scalars.append(self.define(f"arith.addi {element}, {x} : i32"))
+            elif kind in ("add", "fill"):
+                out = self.pick(tensors) if self.random.random() < 0.5 else self.define(f"tensor.empty() : {T}")
+                ins = f"{t}, {u} : {T}, {T}" if kind == "add" else f"{x} : i32"
+                tensors.append(self.define(f"linalg.{kind} ins({ins}) outs({out} : {T}) -> {T}"))
+            elif kind == "tile":
+                start, end = (f"[{self.random.randrange(3)}] [2] [1]" for _ in range(2))
+                tile = self.define(f"tensor.extract_slice {t}{start} : {T} to tensor<2xi32>")
+                tile = self.define(f"tensor.insert {x} into {tile}[%c1] : tensor<2xi32>")
+                tensors.append(self.define(f"tensor.insert_slice {tile} into {u}{end} : tensor<2xi32> into {T}"))
+            else:
+                self.count += 1
+                n = self.count
+                if kind == "for":
+                    self.lines.append(
+                        f"%r{n}:2 = scf.for %i{n} = %c0 to %c3 step %c1"
+                        f" iter_args(%t{n} = {t}, %x{n} = {x}) -> ({T}, i32) {{"
+                    )
+                    self.region([*tensors, f"%t{n}"], [*scalars, f"%x{n}"], depth)
+                else:
+                    self.lines.append(f"%p{n} = arith.trunci {x} : i32 to i1")
+                    self.lines.append(f"%r{n}:2 = scf.if %p{n} -> ({T}, i32) {{")
+                    self.region(tensors, scalars, depth)
+                    self.lines.append("} else {")
+                    self.region(tensors, scalars, depth)
+                self.lines.append("}")
+                tensors.append(f"%r{n}#0")
+                scalars.append(f"%r{n}#1")
+        return f"{tensors[-1]}, {scalars[-1]} : {T}, i32"
+
+    def region(self, tensors, scalars, depth):
+        self.lines.append("scf.yield " + self.block(tensors, scalars, depth + 1))
+
+
+def program(seeds):
+    lines, calls = [], []
+    for seed in seeds:
+        writer = Writer(seed)
+        results = writer.block(["%a", "%b"], ["%x"], 0)
+        lines.append(f"func.func @f{seed}(%a: {T}, %b: {T}, %x: i32) -> ({T}, i32) {{")
+        lines += [f"%c{i} = arith.constant {i} : index" for i in range(4)]
+        lines += [*writer.lines, f"return {results}", "}"]
+        calls += [
+            f"%r{seed}:2 = call @f{seed}(%a, %b, %x) : ({T}, {T}, i32) -> ({T}, i32)",
+            f"call @show(%r{seed}#0, %r{seed}#1) : ({T}, i32) -> ()",
+        ]
+    lines.append(f"func.func @show(%t: {T}, %x: i32) {{")
+    for i in range(4):
+        lines += [f"%c{i} = arith.constant {i} : index", f"%e{i} = tensor.extract %t[%c{i}] : {T}"]
+        lines.append(f"vector.print %e{i} : i32")
+    lines += ["vector.print %x : i32", "return", "}", "func.func @main() {", "%x = arith.constant 9 : i32"]
+    lines += [f"%a = arith.constant dense<[1, 2, 3, 4]> : {T}", f"%b = arith.constant dense<[50, 61, 70, 81]> : {T}"]
+    return "\n".join([*lines, *calls, "return", "}\n"])
+
+
+class TensorFixes(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.path = Path(folder.name, "random.mlir")
+        first = int(os.environ.get("BUFFERLENS_SEED", 0))
+        self.path.write_text(program(range(first, first + 40)))
+
+    def execute(self):
+        lowered = run(LLVM_TOOLS / "mlir-opt", self.path, *LOWERING)
+        self.assertEqual(lowered.stderr, b"")
+        library = next((LLVM_TOOLS.parent / "lib").glob("libmlir_c_runner_utils.so*"))
+        done = run(
+            LLVM_TOOLS / "mlir-runner", "--entry-point-result=void", f"--shared-libs={library}", stdin=lowered.stdout
+        )
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout.split()
+
+    def test_safe_fixes_keep_the_values(self):
+        before, findings = self.execute(), check(self.path)
+        remaining = check(self.path, "--fix")
+        self.assertEqual(self.execute(), before)
+        for rule in ("out-of-place-copy", "loop-yields-new-buffer"):
+            self.assertLess(*(sum(f["rule"] == rule for f in side) for side in (remaining, findings)))
+        self.assertEqual([f for f in remaining if f["fix"] and f["fix"]["safe"]], [])
+        self.assertEqual([f for f in remaining if f["rule"] in ("not-bufferizable", "internal-error")], [])
+
+    def test_findings_are_the_copies_that_one_shot_inserts(self):
+        done = run(sys.executable, ROOT / "scripts" / "measure-copies", "--goal=100", self.path.parent)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
