@@ -34,7 +34,7 @@ static std::string describeEffect(const OneShotOptions &options,
     return "One-Shot Bufferize refuses such a loop without "
            "'allow-return-allocs-from-loops'";
   return (yield.copiedAt ? "each iteration allocates and copies "
-                       : "each iteration allocates ") +
+                         : "each iteration allocates ") +
          formatSize(operand->get().getType());
 }
 
@@ -69,8 +69,6 @@ static void reportYield(RuleContext &context, TensorFunction &function,
   if (options.allowReturnAllocsFromLoops && yield.copiedAt &&
       yield.copiedAt != report.op)
     report.note(yield.copiedAt, "the copy is made here");
-  if (function.isCuredByEliminatingEmptyTensors(operand))
-    report.note(report.op, "--eliminate-empty-tensors would remove the cause");
 
   // Where the loop is allowed, adding a copy to it would only cost more.
   bool isRefused = report.severity == Severity::Error;

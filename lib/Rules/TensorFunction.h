@@ -18,8 +18,8 @@ public:
   std::shared_ptr<const Fix> chooseFix(OpOperand *operand,
                                        ArrayRef<std::optional<Fix>> candidates);
 
-  /// True if, after `--eliminate-empty-tensors`, the operand is no longer
-  /// copied or yielded in a new buffer.
+  /// True if, after `--eliminate-empty-tensors`, the source of a subset
+  /// insertion is computed in its destination.
   bool isCuredByEliminatingEmptyTensors(OpOperand *operand);
 
 private:

@@ -31,17 +31,6 @@ func.func @while_copies_at_its_condition(%t: tensor<4xf32>, %v: f32, %p: i1) -> 
   return %r : tensor<4xf32>
 }
 
-// CHECK: note: --eliminate-empty-tensors would remove the cause
-func.func @yields_the_source(%t: tensor<4xf32>, %v: f32, %n: index, %c1: index) -> tensor<4xf32> {
-  %r = scf.for %i = %c1 to %n step %c1 iter_args(%acc = %t) -> tensor<4xf32> {
-    %e = tensor.empty() : tensor<4xf32>
-    %next = linalg.fill ins(%v : f32) outs(%e : tensor<4xf32>) -> tensor<4xf32>
-    %placed = bufferization.materialize_in_destination %next in %acc : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
-    scf.yield %next : tensor<4xf32> // information: loop-yields-new-buffer
-  }
-  return %r : tensor<4xf32>
-}
-
 // CHECK: write into '%out' instead of '%t'
 func.func @slices_the_initial_value(%t: tensor<8xf32>, %v: f32) -> tensor<8xf32> {
   %r = scf.forall (%i) in (8) shared_outs(%out = %t) -> tensor<8xf32> { // warning: out-of-place-copy
