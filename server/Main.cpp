@@ -21,6 +21,7 @@ int bufferlens::bufferlensMain(int argc, char **argv,
 
   std::unique_ptr<Command> commands[] = {
       createCheckCommand(),
+      createMemoryCommand(),
       createExplainCommand(),
       createPreviewCommand(),
   };

@@ -41,6 +41,7 @@ int reportTrouble(const Twine &message);
 std::optional<std::string> readInput(StringRef path);
 
 std::unique_ptr<Command> createCheckCommand();
+std::unique_ptr<Command> createMemoryCommand();
 std::unique_ptr<Command> createExplainCommand();
 std::unique_ptr<Command> createPreviewCommand();
 
