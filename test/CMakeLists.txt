@@ -8,6 +8,8 @@ target_precompile_headers(bufferlens-unit-tests PRIVATE <gtest/gtest.h>
   <nlohmann/json.hpp> <llvm/ADT/STLExtras.h>)
 add_test(NAME unit COMMAND bufferlens-unit-tests)
 
+add_library(checking-allocator MODULE runtime/CheckingAllocator.cpp)
+
 add_subdirectory(dialect)
 add_subdirectory(fuzz)
 

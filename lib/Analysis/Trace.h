@@ -125,6 +125,14 @@ struct BlockEnd {
   Cond reach;
 };
 
+/// The first run of a block argument or a result that branches pass to.
+struct Join {
+  Targets targets;
+  unsigned time;
+  unsigned loopRun;
+  Cond reach;
+};
+
 /// Why a function was only partly checked.
 enum class Limit : uint8_t { None, Aliases, Steps, Nesting, Irreducible };
 
@@ -161,6 +169,7 @@ struct Trace {
   /// Run 0 is the whole function.
   std::vector<LoopRun> loopRuns;
   std::vector<BlockEnd> blockEnds;
+  DenseMap<Value, Join> joins;
   /// The paths that return, and what each result stands for on them.
   Cond returns;
   SmallVector<Targets> results;

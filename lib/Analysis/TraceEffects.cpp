@@ -260,6 +260,8 @@ void Tracer::runEffects(MemoryEffectOpInterface op) {
     // Freeing one of these twice is wrong, wherever it came from.
     if (isa<memref::LoadOp, bufferization::ToBufferOp>(op))
       trace.buffers.back().isOpaque = false;
+    // Tensor ops may come to write it, once they are bufferized.
+    trace.buffers.back().isPinned = isa<bufferization::ToBufferOp>(op);
   }
 }
 

@@ -212,8 +212,12 @@ void Tracer::runNode(unsigned index) {
   for (const Arrival &arrival : arrivals)
     path |= arrival.when;
   bool isHeader = node.loop != 0 && graph.loops[node.loop].header == index;
-  for (auto [number, input] : llvm::enumerate(node.inputs))
-    define(input, mergeArrivals(arrivals, number, input, isHeader));
+  for (auto [number, input] : llvm::enumerate(node.inputs)) {
+    Fact fact = mergeArrivals(arrivals, number, input, isHeader);
+    if (isBuffer(input) && index != 0)
+      trace.joins.try_emplace(input, Join{fact.targets, time, loopRun, path});
+    define(input, std::move(fact));
+  }
 
   for (Operation &op : llvm::make_range(node.begin, node.end)) {
     ++time;

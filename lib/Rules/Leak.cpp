@@ -2,7 +2,7 @@
 #include "Rewrite/BufferEdits.h"
 #include "Rules/Story.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Dominance.h"
@@ -10,46 +10,64 @@
 using namespace bufferlens;
 
 namespace {
-/// Finds where to free a buffer so that each path that drops it frees it once.
+/// Finds where to free a value, so that each path that drops a buffer frees it.
 class FreePlacer {
 public:
-  FreePlacer(const Trace &trace, const MemoryFault &fault,
-             DominanceInfo &dominance)
-      : trace(trace), birth(trace.events[fault.event]),
-        buffer(trace.buffers[birth.buffer]), dominance(dominance),
-        search(trace), leaked(fault.when) {}
+  FreePlacer(const Trace &trace, DominanceInfo &dominance, OrderSearch &search,
+             Value name, const Join &join)
+      : trace(trace), dominance(dominance), search(search), name(name),
+        join(join) {}
 
-  /// Returns false if some path is left without a free.
-  bool place(Rewrite &rewrite);
+  /// Nothing if some of the paths are left without a free.
+  std::optional<Rewrite> place(Cond leaked);
 
 private:
+  bool canFree(Cond when) const;
   std::optional<Place> findPlaceBefore(const BlockEnd &end, Cond when);
-  bool placeUnderCondition(Rewrite &rewrite, const BlockEnd &end);
+  std::optional<Rewrite> placeUnderCondition(const BlockEnd &end, Cond leaked);
 
   const Trace &trace;
-  const Event &birth;
-  const Buffer &buffer;
   DominanceInfo &dominance;
-  OrderSearch search;
-  Cond leaked;
+  OrderSearch &search;
+  Value name;
+  const Join &join;
 };
 } // namespace
+
+/// Whether, on these paths, the value is a buffer that nothing else ends.
+bool FreePlacer::canFree(Cond when) const {
+  return llvm::all_of(join.targets, [&](const Target &target) {
+    const Buffer &buffer = trace.buffers[target.buffer];
+    Cond here = when & target.when;
+    // Another dialect's allocator may need its own dealloc.
+    return here.isNever() ||
+           (buffer.storage == Storage::Heap && buffer.isFixable() &&
+            target.extent != Extent::Part &&
+            isa<CallOpInterface, memref::AllocOp, memref::ReallocOp,
+                bufferization::CloneOp>(buffer.origin.getDefiningOp()) &&
+            !here.meets(buffer.freed | buffer.returned));
+  });
+}
 
 /// The place after the last use in the block, unless a use can follow its end.
 std::optional<Place> FreePlacer::findPlaceBefore(const BlockEnd &end,
                                                  Cond when) {
   Block *block = end.op->getBlock();
-  Operation *last = birth.op->getBlock() == block ? birth.op : nullptr;
-  for (const auto *uses : {&buffer.timeline.reads, &buffer.timeline.writes,
-                           &buffer.timeline.frees})
-    for (EventId id : *uses) {
-      const Event &use = trace.events[id];
-      if (use.time >= end.time && (!search.spend() || use.when.meets(when)))
-        return std::nullopt;
-      Operation *user = block->findAncestorOpInBlock(*use.op);
-      if (user && (!last || last->isBeforeInBlock(user)))
-        last = user;
-    }
+  Operation *last =
+      name.getParentBlock() == block ? name.getDefiningOp() : nullptr;
+  for (const Target &target : join.targets) {
+    const Timeline &events = trace.buffers[target.buffer].timeline;
+    for (const auto *uses : {&events.reads, &events.writes, &events.frees})
+      for (EventId id : *uses) {
+        const Event &use = trace.events[id];
+        if (use.time >= end.time &&
+            (!search.spend() || use.when.meets(when & target.when)))
+          return std::nullopt;
+        Operation *user = block->findAncestorOpInBlock(*use.op);
+        if (user && (!last || last->isBeforeInBlock(user)))
+          last = user;
+      }
+  }
   if (!last || last == end.op)
     return Place::before(end.op);
   return Place::after(last);
@@ -57,15 +75,17 @@ std::optional<Place> FreePlacer::findPlaceBefore(const BlockEnd &end,
 
 /// Where no block is on just the paths that leak, tests the one `i1` that
 /// tells them from the others.
-bool FreePlacer::placeUnderCondition(Rewrite &rewrite, const BlockEnd &end) {
+std::optional<Rewrite> FreePlacer::placeUnderCondition(const BlockEnd &end,
+                                                       Cond leaked) {
   std::optional<TestOutcome> outcome = trace.conditions.getSoleTest(leaked);
   std::optional<Place> place = findPlaceBefore(end, leaked);
-  if (!outcome || !place || !outcome->test.condition ||
+  if (!outcome || !place || !outcome->test.condition || !canFree(leaked) ||
+      !leaked.implies(end.reach) ||
       !dominance.properlyDominates(outcome->test.condition, place->anchor))
-    return false;
-  birth.op->getContext()->getOrLoadDialect<scf::SCFDialect>();
+    return std::nullopt;
   bool ifTrue = outcome->passes == outcome->test.conditionValue;
-  rewrite.insert(*place, {outcome->test.condition, birth.value},
+  Rewrite rewrite;
+  rewrite.insert(*place, {outcome->test.condition, name},
                  [ifTrue](OpBuilder &builder, Location loc, ValueRange values) {
                    auto op = scf::IfOp::create(builder, loc, values[0],
                                                /*withElseRegion=*/!ifTrue);
@@ -74,40 +94,78 @@ bool FreePlacer::placeUnderCondition(Rewrite &rewrite, const BlockEnd &end) {
                    memref::DeallocOp::create(inner, loc, values[1]);
                    return op;
                  });
-  return true;
+  return rewrite;
 }
 
-bool FreePlacer::place(Rewrite &rewrite) {
-  // Another dialect's allocator may need its own dealloc.
-  if (buffer.isCarried || buffer.isPinned || !buffer.escaped.isNever() ||
-      (!isa<CallOpInterface>(birth.op) &&
-       !isa<memref::AllocOp, memref::ReallocOp>(birth.op) &&
-       birth.op->getName().getStringRef() != "bufferization.clone"))
-    return false;
-  birth.op->getContext()->getOrLoadDialect<memref::MemRefDialect>();
+std::optional<Rewrite> FreePlacer::place(Cond leaked) {
+  Rewrite rewrite;
+  Cond covered;
   const BlockEnd *ownEnd = nullptr;
-  for (const BlockEnd &end : llvm::make_range(
-           std::ranges::partition_point(
-               trace.blockEnds,
-               [&](const BlockEnd &end) { return end.time < birth.time; }),
-           trace.blockEnds.end())) {
+  auto isEarlier = [&](const BlockEnd &end) { return end.time < join.time; };
+  for (const BlockEnd &end :
+       llvm::make_range(llvm::partition_point(trace.blockEnds, isEarlier),
+                        trace.blockEnds.end())) {
     if (!search.spend())
-      break;
-    if (!ownEnd && end.op->getBlock() == birth.op->getBlock())
+      return std::nullopt;
+    bool isOwn = end.op->getBlock() == name.getParentBlock();
+    if (isOwn && !ownEnd)
       ownEnd = &end;
     Cond when = end.reach & trace.returns;
-    if (when.isNever() || !when.implies(leaked) ||
-        end.loopRun != birth.loopRun ||
-        !dominance.properlyDominates(birth.value, end.op))
+    // One dealloc for the value's own block is better than one in each arm.
+    if (!when.meets(leaked) || when.meets(covered) ||
+        end.loopRun != join.loopRun || !canFree(when) ||
+        !dominance.properlyDominates(name, end.op) ||
+        (!isOwn && !ownEnd && canFree(join.reach & trace.returns)))
       continue;
     if (std::optional<Place> place = findPlaceBefore(end, when)) {
-      insertDealloc(rewrite, *place, birth.value);
-      leaked = leaked - when;
+      insertDealloc(rewrite, *place, name);
+      covered |= when;
     }
-    if (leaked.isNever())
-      return !search.isSpent();
+    if (leaked.implies(covered))
+      return rewrite;
   }
-  return ownEnd && placeUnderCondition(rewrite, *ownEnd) && !search.isSpent();
+  return ownEnd ? placeUnderCondition(*ownEnd, leaked) : std::nullopt;
+}
+
+/// Frees the buffer by its own name or, failing that, by that of a result or
+/// block argument that it is passed to.
+static void addFix(RuleContext &context, Report &report, const Trace &trace,
+                   const MemoryFault &fault, DominanceInfo &dominance) {
+  const Event &birth = trace.events[fault.event];
+  const Buffer &buffer = trace.buffers[birth.buffer];
+  OrderSearch search(trace);
+  auto tryName = [&](Value name, const Join &join) {
+    std::optional<Rewrite> rewrite =
+        FreePlacer(trace, dominance, search, name, join).place(fault.when);
+    if (!rewrite || search.isSpent())
+      return false;
+    Fix fix{"free " + context.quote(name) + " after its last use",
+            /*safe=*/false, std::move(*rewrite)};
+    for (const Target &target : join.targets)
+      claim(fix, trace, target.buffer, /*changes=*/true);
+    report.fix = std::make_shared<Fix>(std::move(fix));
+    return true;
+  };
+  birth.op->getContext()->loadDialect<memref::MemRefDialect, scf::SCFDialect>();
+  if (!buffer.isCarried &&
+      tryName(birth.value, {{{birth.buffer, Extent::Whole, Cond::always()}},
+                            birth.time,
+                            birth.loopRun,
+                            birth.reach}))
+    return;
+  for (Value alias : buffer.aliases) {
+    auto join = trace.joins.find(alias);
+    if (join == trace.joins.end())
+      continue;
+    // Each trip of a loop has its own buffer in the loop's arguments.
+    if (join->second.loopRun != 0 && buffer.isCarried)
+      continue;
+    bool holdsIt = llvm::any_of(join->second.targets, [&](const Target &held) {
+      return held.buffer == birth.buffer && fault.when.implies(held.when);
+    });
+    if (holdsIt && tryName(alias, join->second))
+      return;
+  }
 }
 
 static void check(RuleContext &context) {
@@ -140,10 +198,7 @@ static void check(RuleContext &context) {
           report.note(trace.events[buffer.timeline.frees.front()].op,
                       name + " is freed here, but not on every path");
 
-        Rewrite rewrite;
-        if (FreePlacer(trace, fault, dominance).place(rewrite))
-          addUnsafeFix(report, "free " + name + " after its last use",
-                       birth.value) = std::move(rewrite);
+        addFix(context, report, trace, fault, dominance);
       });
 }
 
