@@ -23,13 +23,16 @@ uint32_t Conditions::makeNode(uint32_t test, uint32_t ifFails,
   auto [entry, isNew] =
       nodeIndex.try_emplace({test, ifFails, ifPasses}, nodes.size());
   if (isNew) {
-    Trust trust = tests[test].term.trust;
+    const Term &term = tests[test].term;
+    bool isUntrusted = term.trust != Trust::Input;
     Node a = nodes[ifFails / 2];
     Node b = nodes[ifPasses / 2];
-    nodes.push_back(
-        {test, ifFails, ifPasses,
-         trust == Trust::Flag || a.hasFlag || b.hasFlag,
-         trust != Trust::Input || a.hasUntrusted || b.hasUntrusted});
+    nodes.push_back({test, ifFails, ifPasses,
+                     term.trust == Trust::Flag || a.hasFlag || b.hasFlag,
+                     isUntrusted || a.hasUntrusted || b.hasUntrusted,
+                     term.inputs != 0 || a.hasInput || b.hasInput,
+                     (isUntrusted ? term.inputs : 0) | a.untrustedInputs |
+                         b.untrustedInputs});
   }
   return (entry->second * 2) | negated;
 }
@@ -82,13 +85,13 @@ std::optional<TestOutcome> Conditions::getSoleTest(Cond cond) const {
   return TestOutcome{tests[node.test], (cond.edge & 1) == 0};
 }
 
-void Conditions::trust(Cond cond) {
+void Conditions::grant(Cond cond) {
   if (!getSoleTest(cond))
     return;
-  Term &term = tests[nodes[cond.edge / 2].test].term;
-  if (term.trust == Trust::Unsure) {
-    term.trust = Trust::Input;
-    term.inputs = 0;
+  Test &test = tests[nodes[cond.edge / 2].test];
+  if (test.term.trust == Trust::Unsure) {
+    test.term.trust = Trust::Input;
+    test.isGranted = true;
   }
 }
 
@@ -112,13 +115,20 @@ uint32_t Conditions::forgetUntrusted(uint32_t edge, unsigned depth) {
 }
 
 /// Whether the last outcome surely can happen along with those before it.
-static bool isConsistent(ArrayRef<TestOutcome> path) {
-  const Term &term = path.back().test.term;
+/// Untrusted tests have already asked something of the `taken` inputs.
+static bool isConsistent(ArrayRef<TestOutcome> path, uint64_t taken) {
+  const Test &last = path.back().test;
+  const Term &term = last.term;
+  if (!last.isGranted && (term.inputs & taken))
+    return false;
   SmallVector<const TestOutcome *> sameTerm;
   for (const TestOutcome &outcome : path) {
     if (outcome.test.term.id == term.id)
       sameTerm.push_back(&outcome);
-    else if (outcome.test.term.inputs & term.inputs)
+    else if ((outcome.test.term.inputs & term.inputs) &&
+             !(last.isGranted && outcome.test.isGranted &&
+               last.condition == outcome.test.condition &&
+               last.loop == outcome.test.loop))
       return false;
   }
   auto satisfiesAll = [&](int64_t value) {
@@ -136,7 +146,8 @@ static bool isConsistent(ArrayRef<TestOutcome> path) {
   });
 }
 
-bool Conditions::search(uint32_t edge, Witness &path, unsigned &fuel) {
+bool Conditions::search(uint32_t edge, uint64_t taken, Witness &path,
+                        unsigned &fuel) {
   if (edge <= 1 || fuel == 0)
     return edge == 1;
   --fuel;
@@ -146,7 +157,8 @@ bool Conditions::search(uint32_t edge, Witness &path, unsigned &fuel) {
   for (bool passes : {first, !first}) {
     path.push_back({tests[test], passes});
     uint32_t next = follow(edge, test, passes);
-    if (next != 0 && isConsistent(path) && search(next, path, fuel))
+    if (next != 0 && isConsistent(path, taken) &&
+        search(next, taken, path, fuel))
       return true;
     path.pop_back();
   }
@@ -158,7 +170,9 @@ std::optional<Witness> Conditions::findWitness(Cond bad, Cond context) {
   Cond mayBeGood(this, forgetUntrusted((context - bad).edge, 0));
   Witness path;
   unsigned fuel = kWitnessFuel;
-  if (!search((mayBeBad - mayBeGood).edge, path, fuel) || isExhausted())
+  if (!search((mayBeBad - mayBeGood).edge,
+              nodes[context.edge / 2].untrustedInputs, path, fuel) ||
+      isExhausted())
     return std::nullopt;
   std::ranges::reverse(path);
   return path;

@@ -72,6 +72,9 @@ struct Test {
   int64_t low = 1;
   int64_t high = 1;
 
+  /// It is unsure, but decides whether a loop that has gone round goes on.
+  bool isGranted = false;
+
   /// For messages, an `i1` that is `conditionValue` when the test passes.
   Value condition;
   bool conditionValue = true;
@@ -105,7 +108,8 @@ public:
   /// The test, if the condition is one test or its negation.
   std::optional<TestOutcome> getSoleTest(Cond cond) const;
   /// If the condition is one unsure test, accepts that it can go either way.
-  void trust(Cond cond);
+  void grant(Cond cond);
+  bool dependsOnInput(Cond cond) const { return nodes[cond.edge / 2].hasInput; }
   bool dependsOnFlag(Cond cond) const { return nodes[cond.edge / 2].hasFlag; }
 
   /// Finds inputs for which `bad` holds whenever `context` does, whichever way
@@ -121,6 +125,8 @@ private:
     uint32_t ifPasses = 0;
     bool hasFlag = false;
     bool hasUntrusted = false;
+    bool hasInput = false;
+    uint64_t untrustedInputs = 0;
   };
 
   bool spend(unsigned depth);
@@ -128,7 +134,7 @@ private:
   uint32_t follow(uint32_t edge, uint32_t test, bool passes) const;
   uint32_t conjoin(uint32_t a, uint32_t b, unsigned depth);
   uint32_t forgetUntrusted(uint32_t edge, unsigned depth);
-  bool search(uint32_t edge, Witness &path, unsigned &fuel);
+  bool search(uint32_t edge, uint64_t taken, Witness &path, unsigned &fuel);
 
   /// Index 0 is the constant node, and no test.
   std::vector<Node> nodes{1};

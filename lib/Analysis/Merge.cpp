@@ -93,6 +93,9 @@ private:
   const Trace &trace;
   OrderSearch search;
   Merge merge;
+  /// One trip's copy is the next one's source, so its dealloc goes only
+  /// because it is handed on in turn.
+  bool isChain = false;
 };
 } // namespace bufferlens
 
@@ -208,6 +211,19 @@ bool MergeAttempt::canShareLifetime(const Pairing &pairing) {
   };
   auto [sourceDropped, sourceKept] = splitEnds(source);
   auto [copyDropped, copyKept] = splitEnds(copy);
+  if (isChain) {
+    copyKept |= copyDropped;
+    // The source must be out of use before the copy is handed on.
+    for (ArrayRef<EventId> uses :
+         {ArrayRef(copy.timeline.reads), ArrayRef(copy.timeline.frees)})
+      for (EventId id : uses) {
+        const Event &use = trace.events[id];
+        if ((use.op == pairing.read->op || use.action == Action::Free) &&
+            !(search.excludes({id, source.timeline.reads, 0, use.time}) &&
+              search.excludes({id, source.timeline.writes, 0, use.time})))
+          return false;
+      }
+  }
   if (sourceKept.meets(copyKept) || !sourceDropped.implies(copyKept))
     return false;
   if (!copyKept.isNever()) {
@@ -301,7 +317,8 @@ bool MergeAttempt::dropsOnlyMerged() {
     if (merge.changesSource && asSource[pairing.source].meets(when))
       return false;
     asSource[pairing.source] |= when;
-    asCopy[pairing.copy] |= when;
+    if (!isChain)
+      asCopy[pairing.copy] |= when;
   }
   for (Operation *op : merge.dropped)
     for (EventId id : trace.getEvents(op)) {
@@ -309,7 +326,6 @@ bool MergeAttempt::dropsOnlyMerged() {
       Cond ofCopy = free.when & asCopy.lookup(free.buffer);
       Cond ofSource = free.when & asSource.lookup(free.buffer);
       Cond elsewhere = free.when - ofCopy - ofSource;
-      // In a chain of copies, one dealloc would go for two merges.
       if (!search.spend() || !isPlainFree(op) ||
           (!elsewhere.isNever() &&
            (ofSource.isNever() || !sinkFree(free, elsewhere))))
@@ -386,8 +402,7 @@ std::optional<Merge> MergeAttempt::run() {
       !llvm::all_of(merge.pairings,
                     [&](const Pairing &p) { return canShareContents(p); }))
     return std::nullopt;
-  // Where a copy is the source of the next, only a hand-over keeps one owner.
-  bool isChain = llvm::any_of(merge.pairings, [&](const Pairing &pairing) {
+  isChain = llvm::any_of(merge.pairings, [&](const Pairing &pairing) {
     return trace.buffers[pairing.source].origin ==
            trace.buffers[pairing.copy].origin;
   });

@@ -1,6 +1,7 @@
 // The part of the tracer that decides which way branches go.
 #include "Analysis/Tracer.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -195,38 +196,54 @@ void Tracer::defineScalars(Operation *op) {
       define(result, makeScalar(result, getResultTerm(result)));
 }
 
-Cond Tracer::runsAnotherTrip(LoopLikeOpInterface loop, unsigned trips) {
-  auto toTerm = [&](std::optional<OpFoldResult> bound) {
-    if (!bound)
-      return newTerm(Trust::Unsure);
-    if (auto value = dyn_cast<Value>(*bound))
-      return getTerm(value);
-    return constantTerm(cast<IntegerAttr>(cast<Attribute>(*bound)).getInt());
-  };
-  Test ends{.low = Test::kMin, .high = trips, .loop = loop, .trips = trips};
-  auto counted = dyn_cast<scf::ForOp>(*loop);
-  if (!loop.getSingleLowerBound() || !loop.getSingleUpperBound() ||
-      (counted && counted.getUnsignedCmp())) {
-    ends.term =
-        combineTerms(loop->getOperands().drop_back(loop.getInits().size()));
-    if (trips > 0)
-      ends.term = newTerm(Trust::Input);
-    return !trace.conditions.get(ends);
-  }
+/// The value or constant that an affine bound is, if it is just that.
+static std::optional<OpFoldResult> getPlainBound(affine::AffineBound bound) {
+  AffineMap map = bound.getMap();
+  if (map.isSingleConstant())
+    return getAsIndexOpFoldResult(map.getContext(),
+                                  map.getSingleConstantResult());
+  if (map.getNumResults() == 1 && bound.getNumOperands() == 1 &&
+      isa<AffineDimExpr, AffineSymbolExpr>(map.getResult(0)))
+    return OpFoldResult(bound.getOperand(0));
+  return std::nullopt;
+}
 
-  Term lower = toTerm(loop.getSingleLowerBound());
-  Term upper = toTerm(loop.getSingleUpperBound());
-  std::optional<int64_t> step = toTerm(loop.getSingleStep()).constant;
-  std::optional<int64_t> covered;
-  if (step || trips == 0)
-    covered = llvm::checkedMulAdd<int64_t>(step.value_or(0), trips,
-                                           lower.constant.value_or(0));
-  ends.high = covered.value_or(0);
-  if (!covered)
-    ends.term = newTerm(Trust::Input);
-  else
-    ends.term = lower.constant ? upper : subtract(upper, lower, true);
-  return !trace.conditions.get(ends);
+Cond Tracer::runsAnotherTrip(LoopLikeOpInterface loop, unsigned trips) {
+  std::optional<OpFoldResult> from = loop.getSingleLowerBound();
+  std::optional<OpFoldResult> to = loop.getSingleUpperBound();
+  std::optional<OpFoldResult> step = loop.getSingleStep();
+  if (auto affine = dyn_cast<affine::AffineForOp>(*loop)) {
+    from = getPlainBound(affine.getLowerBound());
+    to = getPlainBound(affine.getUpperBound());
+  }
+  auto toTerm = [&](OpFoldResult bound) {
+    if (auto value = dyn_cast<Value>(bound))
+      return getTerm(value);
+    return constantTerm(cast<IntegerAttr>(cast<Attribute>(bound)).getInt());
+  };
+
+  Test ends{.low = Test::kMin, .loop = loop, .trips = trips};
+  auto counted = dyn_cast<scf::ForOp>(*loop);
+  if (from && to && step && !(counted && counted.getUnsignedCmp())) {
+    Term lower = toTerm(*from);
+    Term upper = toTerm(*to);
+    std::optional<int64_t> stride = trips ? toTerm(*step).constant : 0;
+    if (std::optional<int64_t> covered =
+            stride ? llvm::checkedMulAdd<int64_t>(*stride, trips,
+                                                  lower.constant.value_or(0))
+                   : std::nullopt) {
+      ends.term = lower.constant ? upper : subtract(upper, lower, true);
+      ends.high = *covered;
+      return !trace.conditions.get(ends);
+    }
+  }
+  ends.term =
+      combineTerms(loop->getOperands().drop_back(loop.getInits().size()));
+  ends.term.trust = std::max(ends.term.trust, Trust::Unsure);
+  Cond isOver = trace.conditions.get(ends);
+  if (trips > 0)
+    trace.conditions.grant(isOver);
+  return !isOver;
 }
 
 /// The condition of the default, then that of each case.
@@ -287,7 +304,7 @@ SmallVector<Cond, 2> Tracer::chooseEdges(const Node &node) {
       return chooseRegion(
           runsAnotherTrip(loop, isLatch ? loopStates[node.loop].trip + 1 : 0),
           holder->getRegion(0));
-    if (!isLatch && op->getName().getStringRef() == "affine.if")
+    if (!isLatch && isa<affine::AffineIfOp>(op))
       return chooseRegion(
           trace.conditions.get({combineTerms(op->getOperands())}),
           op->getRegion(0));

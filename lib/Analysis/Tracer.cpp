@@ -173,10 +173,9 @@ Tracer::Change Tracer::compareCarried(unsigned header, ArrayRef<Fact> before,
             (held->second != slot || buffer.birth > loopBegin))
           buffer.isPinned = true;
         // Where it ends up depends on a count that was not followed.
+        const LoopState &state = loopStates[graph.nodes[header].loop];
         if (held != slots.end() && held->second != slot &&
-            loopStates[graph.nodes[header].loop].trip ==
-                kTripsWhenCarrying - 1 &&
-            !trace.conditions.findWitness(!arrival.when, buffer.born))
+            state.trip == kTripsWhenCarrying - 1 && !state.isCountFree)
           buffer.isOpaque = true;
       }
     }
@@ -282,8 +281,13 @@ void Tracer::runBranch(unsigned index) {
       llvm::find_if(node.edges, [](const Edge &e) { return e.leavesLoop; });
   bool mustLeave = exit != node.edges.end() && loopStates[node.loop].isLeaving;
   // A loop that has gone round once is taken to be able to stop or go on.
-  if (exit != node.edges.end() && loopStates[node.loop].trip > 0 && !mustLeave)
-    trace.conditions.trust(choices[exit - node.edges.begin()]);
+  if (exit != node.edges.end() && loopStates[node.loop].trip > 0 &&
+      !mustLeave) {
+    Cond leaves = choices[exit - node.edges.begin()];
+    trace.conditions.grant(leaves);
+    loopStates[node.loop].isCountFree |=
+        trace.conditions.dependsOnInput(leaves);
+  }
   for (auto [edge, choice] : llvm::zip(node.edges, choices))
     follow(index, mustLeave && !edge.leavesLoop ? *exit : edge, path & choice);
 }
@@ -378,7 +382,8 @@ void Tracer::define(Value value, Fact fact) {
     addTargets(merged.targets, old.targets, !path);
     if (fact.term.id != old.term.id || fact.term.constant != old.term.constant)
       merged.term =
-          newTerm(std::max({Trust::Unsure, fact.term.trust, old.term.trust}));
+          newTerm(std::max({Trust::Unsure, fact.term.trust, old.term.trust}),
+                  fact.term.inputs | old.term.inputs);
     fact = std::move(merged);
   }
   entry->second = std::move(fact);

@@ -40,6 +40,8 @@ private:
     unsigned trip = 0;
     /// The trips have been followed; paths now take the first way out.
     bool isLeaving = false;
+    /// The function's inputs decide how many trips it makes.
+    bool isCountFree = false;
   };
   /// How the values that a loop carries differ after a trip.
   struct Change {
