@@ -7,4 +7,4 @@ target_include_directories(BufferlensCore SYSTEM PUBLIC
   $<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS}>)
 target_link_libraries(BufferlensCore PUBLIC MLIR LLVM
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-target_precompile_headers(BufferlensCore PRIVATE Support/Precompiled.h)
+target_precompile_headers(BufferlensCore PRIVATE <Support/Precompiled.h>)

@@ -26,6 +26,7 @@ int bufferlens::bufferlensMain(int argc, char **argv,
       createPreviewCommand(),
   };
   ProjectFlags projectFlags;
+  std::unique_ptr<Command> serve = createServeCommand();
   cl::SetVersionPrinter([](raw_ostream &out) {
     out << "bufferlens " << kVersion << " (MLIR " LLVM_VERSION_STRING ")\n";
   });
@@ -45,5 +46,5 @@ int bufferlens::bufferlensMain(int argc, char **argv,
   for (const std::unique_ptr<Command> &command : commands)
     if (command->isChosen())
       return command->run(environment);
-  return reportTrouble("name a subcommand; --help lists them");
+  return serve->run(environment);
 }

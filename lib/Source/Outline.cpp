@@ -101,3 +101,13 @@ unsigned Outline::findItem(size_t offset) const {
 unsigned Outline::findUnit(size_t offset) const {
   return unitOf[findItem(offset)];
 }
+
+SmallVector<unsigned> Outline::findUnits(Span range) const {
+  SmallVector<unsigned> found;
+  for (unsigned item = findItem(range.begin), last = findItem(range.end);
+       item <= last; ++item)
+    if (unitOf[item] != kNone &&
+        (found.empty() || found.back() != unitOf[item]))
+      found.push_back(unitOf[item]);
+  return found;
+}

@@ -62,6 +62,7 @@ public:
   unsigned findItem(size_t offset) const;
   /// `kNone` between units.
   unsigned findUnit(size_t offset) const;
+  SmallVector<unsigned> findUnits(Span range) const;
 
   StringRef text;
   ArrayRef<Item> items;

@@ -16,4 +16,17 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
+#include <chrono>
+#include <deque>
+#include <list>
 #include <nlohmann/json.hpp>
+#include <set>
+
+/// Never called: the templates that it uses are then instantiated only once.
+inline std::string instantiateJsonTemplates(const std::string &text) {
+  using nlohmann::json;
+  json value = {{"parsed", json::parse(text)}, {"text", text}, {"flag", true}};
+  value["list"].push_back(json::from_msgpack(json::to_msgpack(value)));
+  value["size"] = value.at("size").get<size_t>() + value.at(0).get<bool>();
+  return value.dump() + value.get<std::string>();
+}

@@ -163,8 +163,6 @@ void DocumentCheck::finishBuffers(unsigned unit) {
       ready.push_back(caller);
   if (isReadable(unit) && !getSettings().isExcluded)
     checkSlowly(unit);
-  while (auto callback = callbacks.extract(unit))
-    callback.mapped()();
 }
 
 void DocumentCheck::checkSlowly(unsigned unit) {
@@ -206,11 +204,9 @@ void DocumentCheck::checkSlowly(unsigned unit) {
       }));
 }
 
-void DocumentCheck::whenChecked(unsigned unit, std::function<void()> callback) {
-  if (units[unit].isChecked)
-    callback();
-  else
-    callbacks.emplace(unit, std::move(callback));
+bool DocumentCheck::isAnalysed(unsigned unit) const {
+  return isChecked(unit) &&
+         (!units[unit].bufferization || units[unit].bufferization->outcome);
 }
 
 const CachedReport *DocumentCheck::getReport(unsigned unit, Stage stage) const {

@@ -29,6 +29,7 @@ public:
         std::function<void()> onProgress);
 
   const Document &getDocument() const { return *document; }
+  std::shared_ptr<const Document> shareDocument() const { return document; }
   const Outline &getOutline() const { return document->getOutline(); }
   const CheckSetup &getSetup() const { return setup; }
   const Settings &getSettings() const { return setup.settings; }
@@ -55,9 +56,10 @@ public:
   bool isReadable(unsigned unit) const;
   /// A callee whose summary is not known yet may do anything.
   UnitSource getSource(unsigned unit, Stage stage = Stage::Buffers) const;
-  /// Calls back, maybe at once, when the unit has its buffer findings, and so
-  /// its callees their summaries. The callback must not own the check.
-  void whenChecked(unsigned unit, std::function<void()> callback);
+  /// Whether it has its buffer findings, and so its callees their summaries.
+  bool isChecked(unsigned unit) const { return units[unit].isChecked; }
+  /// Whether it also has those of bufferization.
+  bool isAnalysed(unsigned unit) const;
 
 private:
   struct UnitState {
@@ -94,7 +96,6 @@ private:
   std::vector<UnitState> units;
   /// Units whose callees are done.
   std::deque<unsigned> ready;
-  std::multimap<unsigned, std::function<void()>> callbacks;
   std::vector<Handle> timers;
   size_t numUnchecked = 0;
   size_t numSlow = 0;

@@ -22,6 +22,8 @@ class Command {
 public:
   Command(StringRef name, StringRef description)
       : subcommand(name, description) {}
+  /// The one without a subcommand.
+  Command() = default;
   virtual ~Command() = default;
 
   bool isChosen() const { return static_cast<bool>(subcommand); }
@@ -40,6 +42,7 @@ int reportTrouble(const Twine &message);
 /// Reads a file, or stdin for "-". On failure it has printed why.
 std::optional<std::string> readInput(StringRef path);
 
+std::unique_ptr<Command> createServeCommand();
 std::unique_ptr<Command> createCheckCommand();
 std::unique_ptr<Command> createMemoryCommand();
 std::unique_ptr<Command> createExplainCommand();

@@ -1,0 +1,40 @@
+// What may be typed at the cursor.
+#pragma once
+
+#include "Source/Lexer.h"
+#include "Source/Outline.h"
+#include "Source/ParsedUnit.h"
+
+namespace bufferlens {
+
+struct Completion {
+  /// In the order in which they are offered.
+  enum Kind : uint8_t { Keyword, Value, Block, Symbol, Op, Alias, Dialect };
+
+  std::string label;
+  Kind kind = Keyword;
+  std::string detail;
+
+  BUFFERLENS_FIELDS(Completion, label, kind, detail)
+};
+
+struct Completions {
+  std::vector<Completion> items;
+  /// The sigils of the aliases that fit there. A unit knows only those that it
+  /// mentions, so `addGlobalCompletions` lists them.
+  std::string aliasSigils;
+
+  BUFFERLENS_FIELDS(Completions, items, aliasSigils)
+};
+
+/// Where the text begins that a label replaces; absent in a comment.
+std::optional<size_t> findCompletionStart(StringRef text, size_t offset);
+
+Completions completeInUnit(MLIRContext &context, const ParsedUnit &unit,
+                           size_t offset);
+
+/// Adds aliases and, after '@', symbols.
+void addGlobalCompletions(const Outline &outline, size_t offset,
+                          Completions &completions);
+
+} // namespace bufferlens

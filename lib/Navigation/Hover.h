@@ -1,0 +1,25 @@
+// What to say about the value, block or op under the cursor.
+#pragma once
+
+#include "Source/ParsedUnit.h"
+
+namespace bufferlens {
+
+/// Longer code in a hover is cut.
+inline constexpr size_t kMaxHoverCode = 4000;
+
+struct Hover {
+  Span span;
+  std::string markdown;
+
+  BUFFERLENS_FIELDS(Hover, span, markdown)
+};
+
+/// On a symbol's definition it describes the op that defines it.
+std::optional<Hover> findHover(const ParsedUnit &unit, size_t offset,
+                               const CheckOptions &options);
+
+/// As a block of code, cut to `kMaxHoverCode`.
+std::string showCode(StringRef code);
+
+} // namespace bufferlens

@@ -1,0 +1,96 @@
+#include "Navigation/Structure.h"
+
+#include "Source/Syntax.h"
+
+using namespace bufferlens;
+
+std::vector<Fold> bufferlens::findFolds(const Outline &outline) {
+  std::vector<Fold> folds;
+  for (const Split &split : outline.splits) {
+    if (split.firstItem > 0) {
+      const Item &marker = outline.items[split.firstItem - 1];
+      folds.push_back(
+          {Fold::Split,
+           {marker.locate(marker.code).begin,
+            outline.text.take_front(split.span.end).rtrim().size()}});
+    }
+    SmallVector<size_t> open;
+    Lexer lexer(outline.text, split.span);
+    for (Token token = lexer.nextOrComment(); !token.is(Token::End);
+         token = lexer.nextOrComment()) {
+      if (token.is('{'))
+        open.push_back(token.offset);
+      if (token.is('}') && !open.empty())
+        folds.push_back({Fold::Braces, {open.pop_back_val(), token.offset}});
+      if (token.is(Token::Resources))
+        folds.push_back({Fold::Braces, token.getSpan()});
+      if (!token.is(Token::Comment) || !token.startsLine)
+        continue;
+      bool continuesRun = !folds.empty() &&
+                          folds.back().kind == Fold::Comments &&
+                          findNextLine(outline.text, folds.back().span.end) ==
+                              findLineStart(outline.text, token.offset);
+      if (continuesRun)
+        folds.back().span.end = token.getEnd();
+      else
+        folds.push_back({Fold::Comments, token.getSpan()});
+    }
+  }
+  return folds;
+}
+
+static void addColourings(const Item &item, StringRef text,
+                          std::vector<Colouring> &colourings) {
+  StringRef code = item.read(item.code, text);
+  DenseSet<size_t> opNames;
+  DenseSet<size_t> results;
+  Syntax syntax(code, {});
+  walkStatements(syntax.statements, [&](const Statement &statement, auto) {
+    if (!statement.isAlias && item.kind != Item::Close)
+      opNames.insert(statement.head.name.offset);
+    for (const OpHead::ResultGroup &group : statement.head.results)
+      results.insert(group.name.begin);
+  });
+
+  // A name that no op has as its result is an argument of a region or a block.
+  DenseSet<StringRef> resultNames;
+  Span ownName = item.name.shifted(-item.code.begin);
+  for (const Token &token : tokenize(code, {0, code.size()})) {
+    auto add = [&](Colouring::Kind kind, bool isDefinition = false) {
+      colourings.push_back(
+          {token.getSpan().shifted(item.locate(item.code).begin), kind,
+           isDefinition});
+    };
+    bool isOwnName = !ownName.empty() && token.getSpan().contains(ownName);
+    if (results.contains(token.offset))
+      resultNames.insert(token.getName());
+    if (token.is(Token::Value))
+      add(resultNames.contains(token.getName()) ? Colouring::Value
+                                                : Colouring::Argument,
+          results.contains(token.offset));
+    else if (token.is(Token::Block))
+      add(Colouring::Block, token.startsLine);
+    else if (token.is(Token::Symbol))
+      add(Colouring::Symbol, isOwnName);
+    else if (token.is(Token::Type))
+      add(Colouring::Type, isOwnName);
+    else if (token.is(Token::Attribute))
+      add(Colouring::Attribute, isOwnName);
+    else if (opNames.contains(token.offset) &&
+             (token.is(Token::Word) || token.is(Token::String)))
+      add(Colouring::Op);
+  }
+}
+
+std::vector<Colouring> bufferlens::findColourings(const Outline &outline,
+                                                  Span range) {
+  std::vector<Colouring> colourings;
+  for (const Item &item :
+       outline.items.drop_front(outline.findItem(range.begin))) {
+    if (item.offset > range.end)
+      break;
+    if (!item.isTooDeep && item.kind != Item::Split)
+      addColourings(item, outline.text, colourings);
+  }
+  return colourings;
+}

@@ -1,0 +1,267 @@
+#include "Checking/CheckJobs.h"
+#include "Checking/DocumentFix.h"
+#include "Lsp/DeferredAction.h"
+
+using namespace bufferlens;
+
+static const DeferredAction *const kDeferredActions[] = {
+    &kFixAllAction,
+};
+
+/// A selection of many functions gets the quick fixes of its first ones.
+static constexpr size_t kMaxUnitsWithFixes = 8;
+/// Up to this size, a deferred action is cheap enough to compute unasked.
+static constexpr size_t kMaxEagerSize = 32 << 10;
+
+const DeferredAction bufferlens::kFixAllAction = {
+    "Apply all safe fixes", "source.fixAll.bufferlens",
+    [](const DocumentCheck &check, size_t) {
+      return llvm::any_of(check.getFindings(), [](const Finding &finding) {
+        return finding.fix && finding.fix->safe;
+      });
+    },
+    [](Request &request, size_t, DeferredAction::Done done) {
+      request.keep(std::make_shared<DocumentFix>(
+          request.check->shareDocument(), request.check->getSetup(),
+          /*withUnsafe=*/false,
+          [done = std::move(done)](TextEdits edits, const auto &) {
+            done(std::move(edits), "");
+          }));
+    }};
+
+namespace {
+/// Gathers the answer to one request.
+class ActionList {
+public:
+  explicit ActionList(Request &request);
+
+  void start();
+
+private:
+  /// Whether the client wants this kind, and whether it named it.
+  bool isWanted(StringRef kind) const {
+    return only.empty() || isAskedFor(kind);
+  }
+  bool isAskedFor(StringRef kind) const;
+  void addFixes(unsigned unit, Stage stage);
+  void addCommentAction(const Finding &finding);
+  void addDeferred(const DeferredAction &action);
+  json describe(const Finding &finding, StringRef title,
+                ArrayRef<TextEdit> edits) const;
+  void finishPart();
+
+  Request &request;
+  const DocumentCheck &check;
+  std::vector<std::string> only;
+  Span cursor;
+  /// The cursor may be anywhere on a finding's line.
+  Span lines;
+  std::vector<Finding> fixable;
+  json others = json::array();
+  std::map<StringRef, json> deferred;
+  size_t numParts = 1;
+};
+} // namespace
+
+ActionList::ActionList(Request &request)
+    : request(request), check(*request.check),
+      cursor(toSpan(request.getDocument(), request.params.at("range"))) {
+  if (json kinds = lookUpPath(request.params, "/context/only");
+      kinds.is_array())
+    only = kinds.get<std::vector<std::string>>();
+  StringRef text = request.getDocument().getText();
+  lines = {findLineStart(text, cursor.begin),
+           findLineEnd(text, cursor.end - !cursor.empty())};
+}
+
+bool ActionList::isAskedFor(StringRef kind) const {
+  return llvm::any_of(only, [&](const std::string &asked) {
+    return kind == asked || kind.starts_with(asked + ".");
+  });
+}
+
+json ActionList::describe(const Finding &finding, StringRef title,
+                          ArrayRef<TextEdit> edits) const {
+  return {{"title", title.take_front().upper() + title.drop_front().str()},
+          {"kind", "quickfix"},
+          {"diagnostics", json::array({toDiagnostic(request.getDocument(),
+                                                    request.uri, finding)})},
+          {"edit", request.toWorkspaceEdit(edits)}};
+}
+
+void ActionList::addCommentAction(const Finding &finding) {
+  StringRef text = request.getDocument().getText();
+  auto above = [&](Span span, const Twine &comment) -> TextEdit {
+    size_t line = std::max(findLineStart(text, span.begin),
+                           check.getOutline().items.front().offset);
+    return {
+        {line, line},
+        (getIndentation(text, line) + "// " + comment + getNewline(text, line))
+            .str()};
+  };
+  if (finding.rule != kSyntax.name && finding.rule != kVerifier.name) {
+    if (finding.rule != kInternalError.name)
+      others.push_back(
+          describe(finding, "Ignore " + finding.rule + " here",
+                   above(finding.span, "bufferlens-ignore: " + finding.rule)));
+    return;
+  }
+  auto expect = [&](Span span, StringRef kind, StringRef message) {
+    return above(span, "expected-" + kind + " @below {{" +
+                           message.split('\n').first + "}}");
+  };
+  TextEdits edits = {expect(finding.span, "error", finding.message)};
+  for (const Note &note : finding.notes)
+    edits.push_back(expect(note.span, "note", note.message));
+  (void)sortEdits(edits);
+  others.push_back(
+      describe(finding, "Add expected-* diagnostic checks", edits));
+}
+
+void ActionList::addFixes(unsigned unit, Stage stage) {
+  CheckJob job{check.getSource(unit, stage), check.getOptions(), stage};
+  size_t begin = job.source.span.begin;
+  UnitMap map(check.getOutline(), unit, begin);
+  job.fixesIn = {map.toSource(lines.begin), map.toSource(lines.end)};
+  JobOptions options = check.getJobOptions(stage, job.source);
+  options.lane = stage == Stage::Buffers ? Lane::Interactive : Lane::Requested;
+  ++numParts;
+  request.keep(request.session.pool.submit(
+      job, options, [this, unit, begin](Outcome<UnitReport> outcome) {
+        if (outcome.result)
+          for (Finding &finding :
+               check.adopt(unit, begin, outcome.result->findings))
+            if (finding.fix && !finding.fix->edits.empty() &&
+                lines.touches(finding.span))
+              fixable.push_back(std::move(finding));
+        finishPart();
+      }));
+}
+
+void ActionList::addDeferred(const DeferredAction &action) {
+  bool isAsked = isAskedFor(action.kind);
+  // A client that fixes on save asks before the check is done.
+  bool mustTry = isAsked && &action == &kFixAllAction;
+  if (!isWanted(action.kind) ||
+      !(mustTry || action.isOffered(check, cursor.begin)))
+    return;
+  json listed = {{"title", action.title.str()}, {"kind", action.kind.str()}};
+  json resolved =
+      lookUpPath(request.session.capabilities,
+                 "/textDocument/codeAction/resolveSupport/properties");
+  if (llvm::is_contained(resolved, "edit") && !mustTry) {
+    listed["data"] = {{"uri", request.uri},
+                      {"version", request.version},
+                      {"offset", cursor.begin}};
+    deferred[action.title] = std::move(listed);
+    return;
+  }
+  if (!isAsked && (request.getDocument().getText().size() > kMaxEagerSize ||
+                   !check.isComplete()))
+    return;
+  ++numParts;
+  action.compute(request, cursor.begin,
+                 [this, &action, listed](const TextEdits &edits, const auto &) {
+                   if (!edits.empty())
+                     (deferred[action.title] = listed)["edit"] =
+                         request.toWorkspaceEdit(edits);
+                   finishPart();
+                 });
+}
+
+void ActionList::start() {
+  std::set<std::pair<unsigned, Stage>> withFixes;
+  if (isWanted("quickfix")) {
+    for (const Finding &finding : check.getFindings()) {
+      if (!lines.touches(finding.span))
+        continue;
+      addCommentAction(finding);
+      if (finding.fix && withFixes.size() < kMaxUnitsWithFixes)
+        withFixes.emplace(check.getOutline().findUnit(finding.span.begin),
+                          findRule(finding.rule)->stage);
+    }
+  }
+  for (auto [unit, stage] : withFixes)
+    addFixes(unit, stage);
+  for (const DeferredAction *action : kDeferredActions)
+    addDeferred(*action);
+  finishPart();
+}
+
+void ActionList::finishPart() {
+  if (--numParts > 0)
+    return;
+  llvm::stable_sort(fixable, [](const Finding &a, const Finding &b) {
+    return std::pair(!a.fix->safe, a.span.begin) <
+           std::pair(!b.fix->safe, b.span.begin);
+  });
+  json actions = json::array();
+  for (auto [index, finding] : llvm::enumerate(fixable)) {
+    // A clone and its dealloc share one fix.
+    if (llvm::any_of(ArrayRef(fixable).take_front(index),
+                     [&, &own = finding](auto &f) { return f.fix == own.fix; }))
+      continue;
+    const TextFix &fix = *finding.fix;
+    actions.emplace_back(describe(finding,
+                                  fix.title + (fix.safe ? "" : " (unsafe)"),
+                                  fix.edits))["isPreferred"] = fix.safe;
+  }
+  llvm::move(others, std::back_inserter(actions));
+  for (auto &[title, action] : deferred)
+    actions.push_back(std::move(action));
+  request.reply(std::move(actions));
+}
+
+static void listActions(Request &request) {
+  auto list = std::make_shared<ActionList>(request);
+  request.keep(list);
+  SmallVector<unsigned> units = request.check->getOutline().findUnits(
+      toSpan(request.getDocument(), request.params.at("range")));
+  request.when(
+      [&request, units] {
+        return llvm::all_of(units, [&](unsigned unit) {
+          return request.check->isChecked(unit);
+        });
+      },
+      [list = list.get()] { list->start(); });
+}
+
+static void resolveAction(Request &request, Features &features) {
+  const json &action = request.params;
+  const auto *found = llvm::find_if(kDeferredActions, [&](auto *known) {
+    return known->title == action.at("title").get<std::string>();
+  });
+  if (found == std::end(kDeferredActions) || action.contains("edit"))
+    return request.reply(action);
+  const json &data = action.at("data");
+  request.uri = data.at("uri");
+  request.version = data.at("version");
+  auto document = features.documents.find(request.uri);
+  if (document == features.documents.end() ||
+      document->second.getVersion() != request.version)
+    return request.fail(ErrorCode::ContentModified, "the document has changed");
+  request.check = document->second.getCheck();
+  (*found)->compute(
+      request,
+      std::min(data.at("offset").get<size_t>(),
+               request.getDocument().getText().size()),
+      [&request](const TextEdits &edits, const std::string &objection) {
+        if (!objection.empty())
+          return request.fail(ErrorCode::RequestFailed, objection);
+        json resolved = request.params;
+        resolved["edit"] = request.toWorkspaceEdit(edits);
+        request.reply(std::move(resolved));
+      });
+}
+
+void bufferlens::addCodeActions(Features &features) {
+  features.onDocument("textDocument/codeAction", listActions);
+  features.on("codeAction/resolve", [&features](Request &request) {
+    resolveAction(request, features);
+  });
+  std::set<std::string> kinds = {"quickfix"};
+  for (const DeferredAction *action : kDeferredActions)
+    kinds.insert(action->kind.str());
+  features.capabilities["codeActionProvider"] = {{"codeActionKinds", kinds},
+                                                 {"resolveProvider", true}};
+}

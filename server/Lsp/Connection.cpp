@@ -1,0 +1,130 @@
+#include "Lsp/Connection.h"
+
+#include "Support/LLVM.h"
+
+#include "llvm/Support/LSP/Transport.h"
+
+#include <mutex>
+#include <sys/eventfd.h>
+#include <thread>
+#include <unistd.h>
+
+using namespace bufferlens;
+namespace lsp = llvm::lsp;
+
+/// Copying a value is recursive, and no message of the protocol comes near.
+static constexpr int kMaxJsonDepth = 200;
+
+/// LLVM's reader blocks, so it has a thread, which touches nothing else.
+struct Connection::Inbox {
+  void fill(lsp::JSONStreamStyle style);
+
+  std::mutex mutex;
+  std::vector<json> messages;
+  bool hasEnded = false;
+  int bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+};
+
+static bool isShallow(const json &value, int depth = kMaxJsonDepth) {
+  return !value.is_structured() ||
+         (depth > 0 && llvm::all_of(value, [&](const json &member) {
+            return isShallow(member, depth - 1);
+          }));
+}
+
+static json parse(const std::string &text) {
+  json message = json::parse(text, nullptr, /*allow_exceptions=*/false);
+  if (!isShallow(message))
+    return json::value_t::discarded;
+  // Some editors pass on the bytes of a file that is not UTF-8.
+  if (message.is_discarded() && !llvm::json::isUTF8(text))
+    return parse(llvm::json::fixUTF8(text));
+  return message;
+}
+
+void Connection::Inbox::fill(lsp::JSONStreamStyle style) {
+  // A stream of its own, since `exit` would wait for the lock of `stdin`.
+  lsp::JSONTransportInputOverFile input(fdopen(STDIN_FILENO, "rb"), style);
+  for (bool isLast = false; !isLast;) {
+    std::string text;
+    bool isRead =
+        succeeded(input.readMessage(text)) && !StringRef(text).trim().empty();
+    isLast = input.isEndOfInput() || input.hasError();
+    json message = isRead ? parse(text) : json();
+    std::scoped_lock lock(mutex);
+    if (isRead)
+      messages.push_back(std::move(message));
+    hasEnded = isLast;
+    eventfd_write(bell, 1);
+  }
+}
+
+static std::string print(const json &value, bool isPretty) {
+  return value.dump(isPretty ? 2 : -1, ' ', false,
+                    json::error_handler_t::replace);
+}
+
+namespace {
+/// Prints only if the log's level asks for it.
+struct Logged : llvm::FormatAdapter<const json &> {
+  explicit Logged(const json &message) : FormatAdapter(message) {}
+  void format(raw_ostream &out, StringRef) override {
+    out << print(Item, false);
+  }
+};
+} // namespace
+
+Connection::Connection(EventLoop &loop, ConnectionOptions options,
+                       std::function<void(std::vector<json>)> onMessages)
+    : options(options), inbox(std::make_shared<Inbox>()) {
+  watch = loop.watch(inbox->bell, [this, onMessages = std::move(onMessages)] {
+    std::vector<json> messages;
+    {
+      std::scoped_lock lock(inbox->mutex);
+      eventfd_t count = 0;
+      eventfd_read(inbox->bell, &count);
+      messages.swap(inbox->messages);
+      hasEnded = inbox->hasEnded;
+    }
+    for (const json &message : messages)
+      lsp::Logger::debug("<<< {0}", Logged(message));
+    onMessages(std::move(messages));
+  });
+  std::thread(&Inbox::fill, inbox,
+              options.isDelimited ? lsp::Delimited : lsp::Standard)
+      .detach();
+}
+
+void Connection::send(json message) const {
+  message["jsonrpc"] = "2.0";
+  std::string text = print(message, options.isPretty);
+  lsp::Logger::debug(">>> {0}", text);
+  llvm::outs() << "Content-Length: " << text.size() + options.isPretty
+               << "\r\n\r\n"
+               << text << (options.isPretty ? "\n" : "");
+  llvm::outs().flush();
+}
+
+void Connection::notify(std::string_view method, json params) {
+  json message = {{"method", method}};
+  message["params"] = std::move(params);
+  send(std::move(message));
+}
+
+void Connection::call(std::string_view method, json params) {
+  json message = {{"id", ++lastCall}, {"method", method}};
+  if (!params.is_null())
+    message["params"] = std::move(params);
+  send(std::move(message));
+}
+
+void Connection::reply(const json &id, json result) {
+  json message = {{"id", id}};
+  message["result"] = std::move(result);
+  send(std::move(message));
+}
+
+void Connection::fail(const json &id, ErrorCode code,
+                      std::string_view message) {
+  send({{"id", id}, {"error", {{"code", code}, {"message", message}}}});
+}

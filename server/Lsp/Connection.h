@@ -1,0 +1,54 @@
+// JSON-RPC over stdin and stdout.
+#pragma once
+
+#include "Support/Fields.h"
+#include "Workers/EventLoop.h"
+
+namespace bufferlens {
+
+using nlohmann::json;
+
+enum class ErrorCode {
+  ParseError = -32700,
+  InvalidRequest = -32600,
+  MethodNotFound = -32601,
+  InvalidParams = -32602,
+  ServerNotInitialized = -32002,
+  RequestCancelled = -32800,
+  ContentModified = -32801,
+  RequestFailed = -32803
+};
+
+struct ConnectionOptions {
+  /// Messages end at `// -----` lines, as in lit tests.
+  bool isDelimited = false;
+  bool isPretty = false;
+};
+
+class Connection {
+public:
+  /// `onMessages` gets all that have arrived, so that it can skip the versions
+  /// that later ones replace. One that is not JSON is a discarded value.
+  Connection(EventLoop &loop, ConnectionOptions options,
+             std::function<void(std::vector<json>)> onMessages);
+
+  bool isClosed() const { return hasEnded; }
+
+  void notify(std::string_view method, json params);
+  /// The client's answer is ignored.
+  void call(std::string_view method, json params);
+  void reply(const json &id, json result);
+  void fail(const json &id, ErrorCode code, std::string_view message);
+
+private:
+  struct Inbox;
+  void send(json message) const;
+
+  ConnectionOptions options;
+  std::shared_ptr<Inbox> inbox;
+  std::shared_ptr<EventLoop::Watch> watch;
+  bool hasEnded = false;
+  unsigned lastCall = 0;
+};
+
+} // namespace bufferlens

@@ -1,0 +1,24 @@
+// Code actions whose edits are too costly to compute each time they are listed.
+#pragma once
+
+#include "Lsp/Request.h"
+
+namespace bufferlens {
+
+/// A client that can resolve actions gets the edits once the user has chosen.
+/// For another, they are computed at once if that is cheap or was asked for.
+struct DeferredAction {
+  /// `objection` says why there are no edits, if that is an error.
+  using Done = std::function<void(TextEdits edits, std::string objection)>;
+
+  StringRef title;
+  StringRef kind;
+  /// Must be quick. `offset` is where the request's range starts.
+  bool (*isOffered)(const DocumentCheck &check, size_t offset);
+  /// Its work belongs to the request.
+  void (*compute)(Request &request, size_t offset, Done done);
+};
+
+extern const DeferredAction kFixAllAction;
+
+} // namespace bufferlens
