@@ -10,3 +10,5 @@ set(sanitizers -fsanitize=fuzzer,address)
 target_compile_options(bufferlens-fuzz PRIVATE ${sanitizers} -O1 -UNDEBUG)
 target_compile_definitions(bufferlens-fuzz PRIVATE _GLIBCXX_ASSERTIONS)
 target_link_options(bufferlens-fuzz PRIVATE ${sanitizers})
+# Or clang-tidy would check the library's files twice.
+set_target_properties(bufferlens-fuzz PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
