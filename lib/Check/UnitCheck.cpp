@@ -6,8 +6,6 @@
 #include "Rewrite/Validation.h"
 #include "Source/ForeignDialects.h"
 
-#include "llvm/ADT/StringSet.h"
-
 using namespace bufferlens;
 
 /// How many bytes are parsed to validate a unit's fixes one by one.
@@ -75,13 +73,14 @@ Finding Analysis::describe(const Report &report) const {
 }
 
 void Analysis::findUnknownDialects(std::vector<Finding> &findings) const {
-  llvm::StringSet<> seen;
+  // The first in custom syntax, and the first in generic form.
+  DenseSet<std::pair<StringRef, unsigned>> seen;
   context.walk([&](Operation *op) {
     if (op->isRegistered() || !map.lookUp(op))
       return;
     Token name = Lexer(unit.getText(), map.locate(op).name).next();
     auto [dialect, rest] = name.getName().split('.');
-    if (!rest.empty() && seen.insert(dialect).second &&
+    if (!rest.empty() && seen.insert({dialect, name.kind}).second &&
         isForeignDialect(*op->getContext(), dialect) &&
         !ignored.silences(kUnknownDialect.name, getOwnSpan(op)))
       findings.push_back(

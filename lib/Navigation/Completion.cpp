@@ -43,9 +43,9 @@ public:
   void completeOperationName(StringRef dialect) override {
     if (!context.getOrLoadDialect(dialect))
       return;
-    for (RegisteredOperationName op :
-         context.getRegisteredOperationsByDialect(dialect))
-      add(op.stripDialect(), Completion::Op, "operation");
+    for (RegisteredOperationName op : context.getRegisteredOperations())
+      if (op.getDialectNamespace() == dialect)
+        add(op.stripDialect(), Completion::Op, "operation");
   }
   void appendSSAValueCompletion(StringRef name, std::string type) override {
     add(name, Completion::Value, type);

@@ -42,9 +42,10 @@ const Rule bufferlens::kUnknownDialect = {
     .severity = Severity::Information,
     .summary = "The ops of a dialect that is not loaded are not checked.",
     .explanation = R"(
-It is reported once for each dialect in a file. Such an op may do anything with
-what it is given, so a buffer that it names gets no fix and no alarm. The code
-around it and inside it is still checked.
+It is reported once for each dialect in a file, at the first op in custom syntax
+if there is one. Such an op may do anything with what it is given, so a buffer
+that it names gets no fix and no alarm. The code around it and inside it is
+still checked.
 
 To have the dialect's ops checked, load it with `--load-dialect-plugin` or
 `--irdl-file`.

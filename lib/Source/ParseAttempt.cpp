@@ -37,6 +37,9 @@ LogicalResult ParseAttempt::parse(AsmParserCodeCompleteContext *completion) {
     addTypes(diagnostic);
     for (const Diagnostic &note : diagnostic.getNotes()) {
       addTypes(note);
+      // That long list depends on what the context has read before.
+      if (StringRef(note.str()).contains(" dialects: "))
+        continue;
       if (std::optional<size_t> offset = locate(note.getLocation()))
         error.notes.emplace_back(*offset, note.str());
     }

@@ -228,8 +228,9 @@ void Recovery::report(const Statement &statement, const ParseError &error) {
   if (auto outdated = explainOldSyntax(text, statement, message))
     return errors.push_back(std::move(*outdated));
   std::vector<Token> tokens = statement.getOwnTokens(text);
+  // Two spellings of an unknown type may well mean the same.
   bool isTypo = message.starts_with("expected") ||
-                message.starts_with("use of") ||
+                message.starts_with("use of undeclared") ||
                 message.starts_with("undefined");
   if (llvm::any_of(tokens, [&](const Token &token) {
         return brokenAliases.contains(token.text) ||

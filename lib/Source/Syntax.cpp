@@ -94,9 +94,14 @@ void SyntaxReader::readRegion(const Statement &owner, RegionSyntax &region) {
 }
 
 bool SyntaxReader::opensRegion(const Statement &owner, const Token &previous) {
-  if (owner.isAlias || previous.is("attributes") || previous.isAnyOf("<=:") ||
+  if (owner.isAlias || previous.is("attributes") || previous.isAnyOf("<:") ||
       depth > kMaxNesting + 32)
     return false;
+  // `name = {...}` is an attribute, unless it plainly holds code.
+  if (previous.is('='))
+    return lexer.peek().is(Token::Block) ||
+           (!lexer.peek().is(Token::String) && startsOp(lexer) &&
+            startsRegionBody(lexer) && lexer.peek().startsLine);
   if (startsRegionBody(lexer))
     return true;
   // Whatever is typed first in a body makes no attribute of it.
@@ -130,7 +135,9 @@ bool SyntaxReader::endsBefore(const Token &token, const Token &previous,
     return startsOp(ahead) || startsAlias(ahead) || skipBlockLabel(ahead);
   if (token.is(Token::Value) && !previous.isAnyOf("(,")) {
     OpHead head = readOpHead(ahead);
-    return !head.results.empty() && head.name.getName().contains('.');
+    // In `%a,` at the end of a half-typed line, `%a` is no result of the next.
+    return !head.results.empty() && head.name.getName().contains('.') &&
+           !text.slice(token.offset, head.name.offset).contains('\n');
   }
   return token.is("func.func") || (previous.is('}') && startsOp(ahead));
 }

@@ -3,7 +3,7 @@
 
 #include "Check/Directives.h"
 
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace bufferlens;
 
@@ -98,6 +98,22 @@ static void addUnclosedModules(const Outline &outline,
   }
 }
 
+/// That of the first op in custom syntax, which could not even be read, or else
+/// of the first in generic form.
+static void keepOneForEachDialect(StringRef text,
+                                  std::vector<Finding> &findings) {
+  llvm::StringMap<Span> chosen;
+  for (bool takesGeneric : {false, true})
+    for (const Finding &finding : findings)
+      if (finding.rule == kUnknownDialect.name &&
+          finding.span.of(text).ends_with("\"") == takesGeneric)
+        chosen.try_emplace(finding.message, finding.span);
+  std::erase_if(findings, [&](const Finding &finding) {
+    return finding.rule == kUnknownDialect.name &&
+           chosen.lookup(finding.message) != finding.span;
+  });
+}
+
 void DocumentCheck::applySettings(std::vector<Finding> &findings) const {
   dropExpectedErrors(document->getText(),
                      document->findDirectives("expected-error"), findings);
@@ -118,11 +134,7 @@ std::vector<Finding> DocumentCheck::getFindings() const {
   llvm::stable_sort(findings, [](const Finding &a, const Finding &b) {
     return a.span.begin < b.span.begin;
   });
-  llvm::StringSet<> unknownDialects;
-  std::erase_if(findings, [&](const Finding &finding) {
-    return finding.rule == kUnknownDialect.name &&
-           !unknownDialects.insert(finding.message).second;
-  });
+  keepOneForEachDialect(document->getText(), findings);
   applySettings(findings);
   return findings;
 }

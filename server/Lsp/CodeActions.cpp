@@ -149,7 +149,7 @@ void ActionList::addDeferred(const DeferredAction &action) {
   json resolved =
       lookUpPath(request.session.capabilities,
                  "/textDocument/codeAction/resolveSupport/properties");
-  if (llvm::is_contained(resolved, "edit") && !mustTry) {
+  if (llvm::count(resolved, "edit") > 0 && !mustTry) {
     listed["data"] = {{"uri", request.uri},
                       {"version", request.version},
                       {"offset", cursor.begin}};
