@@ -92,7 +92,7 @@ export class Editor {
     );
     context.setDefaultTimeout(patienceMs);
     this.page = await context.newPage();
-    await this.page.goto(`${origin}/?folder=${encodeURIComponent(this.workspace)}`);
+    await this.page.goto(`${origin}/?folder=${encodeURIComponent(this.workspace)}`, { waitUntil: "commit" });
     await this.page.locator(".explorer-folders-view").waitFor();
     await this.run("View: Toggle Primary Side Bar Visibility");
   }
