@@ -1,5 +1,7 @@
 #include "Source/ParseAttempt.h"
 
+#include "Source/Lexer.h"
+
 #include "mlir/AsmParser/AsmParser.h"
 
 using namespace bufferlens;
@@ -21,6 +23,25 @@ std::optional<size_t> ParseAttempt::locate(Location location) {
     return std::nullopt;
   size_t offset = line.getPointer() - patched.data() + place.getColumn() - 1;
   return offsets.toOriginal(std::min(offset, patched.size()));
+}
+
+Span ParseAttempt::getOpSpan(
+    const AsmParserState::OperationDefinition &op) const {
+  size_t end = op.scopeLoc.End.getPointer() - patched.data();
+  // The parser's range leaves out the `<...>` of an unknown dialect's last
+  // type.
+  if (patched[end] == '<') {
+    Lexer lexer(patched, end);
+    Token token;
+    int depth = 0;
+    do {
+      token = lexer.next();
+      depth +=
+          static_cast<int>(token.is('<')) - static_cast<int>(token.is('>'));
+    } while (depth > 0 && !token.is(Token::End));
+    end = token.getEnd();
+  }
+  return {getOffset(op.scopeLoc.Start), offsets.toOriginal(end)};
 }
 
 LogicalResult ParseAttempt::parse(AsmParserCodeCompleteContext *completion) {

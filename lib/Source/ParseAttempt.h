@@ -38,9 +38,8 @@ public:
   size_t getOffset(SMLoc location) const {
     return offsets.toOriginal(location.getPointer() - patched.data());
   }
-  Span getSpan(SMRange range) const {
-    return {getOffset(range.Start), getOffset(range.End)};
-  }
+  /// The text of an op, from its name on.
+  Span getOpSpan(const AsmParserState::OperationDefinition &op) const;
   SMLoc getLocation(size_t offset) const {
     return SMLoc::getFromPointer(patched.data() + offsets.toEdited(offset));
   }

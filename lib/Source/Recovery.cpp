@@ -293,8 +293,7 @@ bool Recovery::degrade(const Statement &statement, const ParseError &error) {
 bool Recovery::recover(const ParseAttempt &attempt) {
   parsedEnds.clear();
   for (const auto &op : attempt.state.getOpDefs())
-    parsedEnds[attempt.getOffset(op.loc.Start)] =
-        attempt.getOffset(op.scopeLoc.End);
+    parsedEnds[attempt.getOffset(op.loc.Start)] = attempt.getOpSpan(op).end;
 
   // Undefined names come all at once; other errors end the attempt, and any
   // that follow only add context.

@@ -29,7 +29,7 @@ SourceMap::SourceMap(StringRef text, const ParseAttempt &attempt)
     const auto *definition = attempt.state.getOpDef(op);
     if (!definition)
       return;
-    OpSource source{attempt.getSpan(definition->scopeLoc),
+    OpSource source{attempt.getOpSpan(*definition),
                     readName(definition->loc.Start)};
     // A half-typed op may have no name.
     if (source.name.begin != source.span.begin)

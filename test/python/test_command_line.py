@@ -196,8 +196,10 @@ class Rest(unittest.TestCase):
         changed = 0
         for path in [*(ROOT / "docs" / "examples").glob("*.mlir"), *(ROOT / "test" / "lit" / "rules").glob("*.mlir")]:
             for split in path.read_bytes().split(b"\n// -----\n"):
+                # Comments can set options and silence findings, and the pass sees none.
+                split = re.sub(rb"//.*", b"", split)
                 before = run(*opt, stdin=split)
-                if before.returncode or b"bufferlens-ignore" in split:
+                if before.returncode:
                     continue
                 fixed = run(*opt, stdin=run(BUFFERLENS, "check", "--fix", "-", stdin=split).stdout).stdout
                 self.assertEqual(run(*opt, *plugin, stdin=split).stdout.decode(), fixed.decode(), path.name)

@@ -23,7 +23,7 @@ module @kernels {
       func.call @release(%m) : (!small) -> ()
     }
     radio.listen %p {
-      %a = memref.cast %m : !small to !small
+      %a = arith.xori %p, %p : i1
     }
     memref.dealloc %m : !small
     return

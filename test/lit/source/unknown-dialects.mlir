@@ -40,6 +40,15 @@ func.func @short_types(%p: !grid<ptr f32>) -> i32 {
   return %b : i32
 }
 
+// CHECK-LABEL: @ends_in_an_unknown_type
+// CHECK: return %a, %a
+func.func @ends_in_an_unknown_type(%i: i64) -> (!grid.ptr<(i8) -> i8>, !grid.ptr<(i8) -> i8>) {
+  %a = builtin.unrealized_conversion_cast %i : i64 to !grid.ptr<(i8) -> i8>
+  %b = builtin.unrealized_conversion_cast %i : i64 to !grid.ptr<(i8) -> i8> // hint: duplicate-cast
+  grid.flush
+  return %a, %b : !grid.ptr<(i8) -> i8>, !grid.ptr<(i8) -> i8>
+}
+
 func.func @named_regions(%a: f32) {
   %r = grid.merge %a : f32
     both = {
