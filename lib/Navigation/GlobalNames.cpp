@@ -1,5 +1,6 @@
 #include "Navigation/Names.h"
 #include "Navigation/SymbolTree.h"
+#include "Source/Lookahead.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -12,10 +13,8 @@ static bool isAlias(StringRef text, const Token &token) {
 }
 
 bool bufferlens::isGlobalName(StringRef text, const Token &token) {
-  StringRef before = text.take_front(token.offset).rtrim();
   return token.is(Token::Symbol) || isAlias(text, token) ||
-         (token.is(Token::String) && before.consume_back("=") &&
-          before.rtrim().ends_with("sym_name"));
+         isSymbolName(text, token);
 }
 
 Span bufferlens::getBareName(StringRef text, Span mention) {

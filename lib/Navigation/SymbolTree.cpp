@@ -19,7 +19,7 @@ static void adopt(SymbolNode &parent, SymbolNode member) {
 static const Token *findDefinedName(const Statement &statement,
                                     ArrayRef<Token> tokens, bool mayBeUse) {
   for (size_t i = 2; i < tokens.size(); ++i)
-    if (tokens[i - 2].is("sym_name") && tokens[i].is(Token::String))
+    if (tokens[i - 2].getName() == "sym_name" && tokens[i].is(Token::String))
       return &tokens[i];
   tokens = tokens.drop_while(
       [](const Token &t) { return t.is(Token::Word) || t.is(Token::String); });

@@ -116,3 +116,29 @@ bool bufferlens::startsRegionBody(Lexer lexer) {
          first.text.ends_with("terminator") ||
          (first.startsLine && second.startsLine && startsOp(lexer));
 }
+
+size_t bufferlens::skipIndentedLines(StringRef text, size_t offset,
+                                     size_t indent) {
+  for (size_t line = findLineStart(text, offset); line < text.size();
+       line = findNextLine(text, line)) {
+    size_t blanks = getIndentation(text, line).size();
+    if (blanks <= indent && line + blanks < text.size() &&
+        !StringRef("\r\n/^").contains(text[line + blanks]))
+      return line + blanks;
+  }
+  return text.size();
+}
+
+bool bufferlens::closesIndentedLines(StringRef text, size_t end,
+                                     size_t indent) {
+  return text.substr(end).starts_with("}") &&
+         getIndentation(text, end).size() == indent;
+}
+
+bool bufferlens::isSymbolName(StringRef text, const Token &token) {
+  StringRef before = text.take_front(token.offset).rtrim();
+  if (!token.is(Token::String) || !before.consume_back("="))
+    return false;
+  before = before.rtrim().rtrim('"');
+  return before.consume_back("sym_name") && !before.ends_with("_");
+}

@@ -29,6 +29,15 @@ bool skipBlockLabel(Lexer &lexer);
 /// Whether ops, rather than attributes, follow a '{' that was just read.
 bool startsRegionBody(Lexer lexer);
 
+/// Where the lines from `offset` on end that are indented by more than
+/// `indent`: the first byte after the blanks of the next line. A '}' there, at
+/// `indent`, shows that they are a region, even if its '{' is missing.
+size_t skipIndentedLines(StringRef text, size_t offset, size_t indent);
+bool closesIndentedLines(StringRef text, size_t end, size_t indent);
+
+/// Whether a string follows `sym_name =`, where that key may be quoted.
+bool isSymbolName(StringRef text, const Token &token);
+
 /// Ops whose members are checked one by one.
 bool isContainerName(StringRef opName);
 /// `func.func`, and what other dialects name likewise.

@@ -133,7 +133,8 @@ void bufferlens::addOpaqueForm(StringRef text, const Statement &statement,
         }
         out << "): ";
       }
-      out.keep({region.span.begin + 1, region.span.end - region.isClosed});
+      out.keep({region.span.begin + region.isOpened,
+                region.span.end - region.isClosed});
       patchRegion(region);
       out << "\n}";
     }

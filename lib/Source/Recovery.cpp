@@ -90,6 +90,12 @@ void Recovery::reportBraces() {
         {"syntax", Severity::Error, brace, "this '}' closes nothing"});
   walkStatements(syntax->statements, [&](const Statement &statement, auto) {
     for (const RegionSyntax &region : statement.regions) {
+      if (!region.isOpened &&
+          fidelities.try_emplace(getKey(statement), Fidelity::GuessedTypes)
+              .second)
+        errors.push_back({"syntax", Severity::Error,
+                          findToken(text, region.span.begin - 1).getSpan(),
+                          "this op is incomplete: no '{' opens its region"});
       // Where an inner brace is missing too, only that one is to blame.
       bool followsOther = !region.statements.empty() &&
                           !region.statements.back().regions.empty() &&
@@ -223,6 +229,27 @@ const Statement *Recovery::blame(ArrayRef<Statement> statements, size_t offset,
   return parent ? parent : last;
 }
 
+/// A half-typed alias reads on, and fails at the head of what follows it.
+const Statement *Recovery::findUnfinishedAlias(const ParseError &error) const {
+  StringRef message = error.message;
+  if (!error.offset || message.starts_with("redefinition") ||
+      message.contains("custom op"))
+    return nullptr;
+  auto next =
+      llvm::partition_point(syntax->statements, [&](const Statement &s) {
+        return s.span.end <= *error.offset;
+      });
+  if (next == syntax->statements.begin() || next == syntax->statements.end())
+    return nullptr;
+  size_t headEnd =
+      next->isAlias ? text.find('=', next->span.begin) : next->span.begin;
+  const Statement &previous = next[-1];
+  return previous.isAlias && !isPatched(getKey(previous)) &&
+                 *error.offset <= headEnd
+             ? &previous
+             : nullptr;
+}
+
 void Recovery::report(const Statement &statement, const ParseError &error) {
   StringRef message = error.message;
   if (auto outdated = explainOldSyntax(text, statement, message))
@@ -254,6 +281,11 @@ void Recovery::report(const Statement &statement, const ParseError &error) {
     if (span.empty())
       span = {end - 1, end};
   }
+  // The rest of a broken line rarely has an error of its own.
+  if (!errors.empty() && errors.back().message != message &&
+      findLineStart(text, errors.back().span.begin) ==
+          findLineStart(text, span.begin))
+    return;
   Finding finding{"syntax", Severity::Error, span, error.message};
   for (const auto &[place, note] : error.notes)
     finding.notes.push_back({Lexer(text, place).next().getSpan(), note});
@@ -286,6 +318,7 @@ bool Recovery::degrade(const Statement &statement, const ParseError &error) {
   if (statement.isAlias) {
     brokenAliases.insert(statement.head.name.text);
     foreignAliases.insert(statement.head.name.text);
+    noteAliases();
   }
   return true;
 }
@@ -303,8 +336,10 @@ bool Recovery::recover(const ParseAttempt &attempt) {
       break;
     if (learnType(error))
       return true;
-    const Statement *culprit =
-        blame(syntax->statements, error.offset.value_or(text.size()), nullptr);
+    const Statement *culprit = findUnfinishedAlias(error);
+    if (!culprit)
+      culprit = blame(syntax->statements, error.offset.value_or(text.size()),
+                      nullptr);
     if (!culprit) {
       size_t known = forcedStarts.size();
       if (std::exchange(numForcedStarts, known) == known)

@@ -55,6 +55,7 @@ private:
   bool endsBefore(const Token &token);
   bool isCutBefore(const Token &token) const;
   bool continuesAfterStrayBrace(const Token &token) const;
+  bool startsBodyWithoutBrace(const Token &token);
   void take(const Token &token);
   void takeOpeningBrace(const Token &token);
   void takeComment(const Token &comment);
@@ -164,13 +165,11 @@ void ItemScanner::take(const Token &token) {
     item.mentionsTensor |= token.text == "tensor";
     holdsContainer |= braces > 0 && token.text.ends_with("module");
     strayReturn |= braces == 0 && token.text.ends_with("return");
-    if (token.text == "sym_name" && !inRegion && item.kind != Item::Alias) {
-      Lexer ahead = lexer;
-      if (ahead.next().is('=') && ahead.peek().is(Token::String))
-        item.name = relative(ahead.peek().getNameSpan());
-    }
     break;
   case Token::String:
+    if (!inRegion && item.kind != Item::Alias && previous.is('=') &&
+        isSymbolName(text, token))
+      item.name = relative(token.getNameSpan());
     holdsContainer |= braces > 0 && isContainerName(token.getName());
     break;
   case Token::LargeConstant:
@@ -235,6 +234,21 @@ bool ItemScanner::continuesAfterStrayBrace(const Token &token) const {
          !isContainerName(name) && !name.ends_with("global");
 }
 
+/// While a function's head is typed, its body still belongs to it.
+bool ItemScanner::startsBodyWithoutBrace(const Token &token) {
+  StringRef name = token.getName();
+  bool needsBody = parentheses > 0 ||
+                   (head.name.is("func.func") &&
+                    !Lexer(text, head.name.getEnd()).next().is("private"));
+  if (!needsBody || item.kind != Item::Op || !item.body.empty() ||
+      !item.isBalanced || !token.startsLine || getIndent(token) <= indent ||
+      isFunctionName(name) || isContainerName(name))
+    return false;
+  size_t last = skipIndentedLines(text, token.offset, indent);
+  item.horizon = last + 1 - item.offset;
+  return closesIndentedLines(text, last, indent);
+}
+
 bool ItemScanner::endsBefore(const Token &token) {
   if (token.is(Token::End))
     return true;
@@ -248,8 +262,15 @@ bool ItemScanner::endsBefore(const Token &token) {
     return true;
   if (!token.startsLine && !previous.is('}'))
     return false;
-  return startsOp(before(token)) ||
-         (token.startsLine && startsAlias(before(token)));
+  if (!startsOp(before(token)))
+    return token.startsLine && startsAlias(before(token));
+  if (!startsBodyWithoutBrace(token))
+    return true;
+  braces = 1;
+  parentheses = 0;
+  inRegion = true;
+  item.isBalanced = mayBeNamed = false;
+  return false;
 }
 
 void ItemScanner::scanCode() {
@@ -323,7 +344,7 @@ void ItemScanner::finish() {
   // No decision looks past the head of the op that follows.
   readOpHead(lexer);
   for (int i = 0; i < 4; ++i)
-    item.horizon = lexer.next().getEnd() - item.offset;
+    item.horizon = std::max(item.horizon, lexer.next().getEnd() - item.offset);
 
   auto hash = [&](Span span) {
     return llvm::xxh3_64bits(item.read(span, text));

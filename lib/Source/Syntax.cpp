@@ -5,24 +5,27 @@
 using namespace bufferlens;
 
 namespace {
+/// What indentation, rather than the braces, is believed about.
+enum class Trust : uint8_t { Nothing, MissingOpeners, AllBraces };
+
 class SyntaxReader {
 public:
-  /// With `trustIndentation`, it decides which braces are missing or stray.
   SyntaxReader(StringRef text, const DenseSet<size_t> &forcedStarts,
-               bool trustIndentation)
-      : text(text), lexer(text), forcedStarts(forcedStarts),
-        trustIndentation(trustIndentation) {}
+               Trust trust)
+      : text(text), lexer(text), forcedStarts(forcedStarts), trust(trust) {}
 
   std::vector<Statement> readFile();
 
   std::vector<Span> strayBraces;
-  bool isBalanced = true;
+  /// Braces that are missing.
+  size_t numMissing = 0;
 
 private:
   Statement readStatement();
   bool endsBefore(const Token &token, const Token &previous, unsigned braces);
   bool opensRegion(const Statement &owner, const Token &previous);
   void readRegion(const Statement &owner, RegionSyntax &region);
+  bool lacksOpeningBrace(const Statement &owner, const Token &next) const;
   bool readBlockLabel();
   void define(StringRef name);
 
@@ -33,7 +36,7 @@ private:
   StringRef text;
   Lexer lexer;
   const DenseSet<size_t> &forcedStarts;
-  bool trustIndentation;
+  Trust trust;
   unsigned depth = 0;
   size_t end = 0;
   DenseSet<StringRef> visible;
@@ -67,7 +70,8 @@ void SyntaxReader::readRegion(const Statement &owner, RegionSyntax &region) {
     define(argument.of(text));
   region.startsWithLabel = lexer.peek().is(Token::Block);
   size_t indent = getIndent(owner.span.begin);
-  bool isIndented = trustIndentation && getIndent(lexer.peek().offset) > indent;
+  bool isIndented =
+      trust == Trust::AllBraces && getIndent(lexer.peek().offset) > indent;
   while (true) {
     Token token = lexer.peek();
     size_t column = isIndented && token.startsLine ? getIndent(token.offset)
@@ -75,12 +79,14 @@ void SyntaxReader::readRegion(const Statement &owner, RegionSyntax &region) {
     if (token.is(Token::End) ||
         (token.is('}') ? column < indent
                        : column <= indent && !token.is(Token::Block))) {
-      region.isClosed = isBalanced = false;
+      region.isClosed = false;
+      ++numMissing;
       break;
     }
     if (token.is('}')) {
       end = lexer.next().getEnd();
-      if (column == StringRef::npos || column == indent)
+      if (column == StringRef::npos || column == indent ||
+          column == getIndent(region.span.begin))
         break;
       strayBraces.push_back(token.getSpan());
     } else if (!readBlockLabel()) {
@@ -113,6 +119,17 @@ bool SyntaxReader::opensRegion(const Statement &owner, const Token &previous) {
   return first.startsLine && !ahead.next().isAnyOf("=,:}");
 }
 
+bool SyntaxReader::lacksOpeningBrace(const Statement &owner,
+                                     const Token &next) const {
+  if (trust == Trust::Nothing || owner.isAlias || !next.startsLine ||
+      next.is('}') || depth > kMaxNesting)
+    return false;
+  size_t indent = getIndent(owner.span.begin);
+  size_t last = skipIndentedLines(text, next.offset, indent);
+  return getIndent(next.offset) + next.is(Token::Block) > indent &&
+         closesIndentedLines(text, last, indent);
+}
+
 bool SyntaxReader::endsBefore(const Token &token, const Token &previous,
                               unsigned braces) {
   if (token.is(Token::End) || forcedStarts.contains(token.offset))
@@ -125,8 +142,8 @@ bool SyntaxReader::endsBefore(const Token &token, const Token &previous,
     bool isOp = token.startsLine && startsOp(ahead) &&
                 (token.is(Token::Value) || token.is("return") ||
                  (!previous.isAnyOf("{,=[<(:") && !token.is(Token::String)) ||
-                 trustIndentation);
-    isBalanced &= !isOp;
+                 trust == Trust::AllBraces);
+    numMissing += isOp;
     return isOp;
   }
   if (token.is(Token::Resources))
@@ -170,7 +187,18 @@ Statement SyntaxReader::readStatement() {
     Token token = lexer.next();
     if (endsBefore(token, previous, braces)) {
       lexer.rewind(token);
-      break;
+      if (!lacksOpeningBrace(statement, token))
+        break;
+      RegionSyntax region{{end, end}, std::exchange(undefined, {})};
+      region.isOpened = false;
+      ++numMissing;
+      readRegion(statement, region);
+      statement.regions.push_back(std::move(region));
+      previous = Token{Token::Punctuation, false, end, "}"};
+      braces = 0;
+      if (!statement.regions.back().isClosed)
+        break;
+      continue;
     }
     end = token.getEnd();
     if (token.is('{') && braces == 0 && opensRegion(statement, previous)) {
@@ -205,17 +233,25 @@ std::vector<Statement> SyntaxReader::readFile() {
       continue;
     }
     strayBraces.push_back(lexer.next().getSpan());
-    isBalanced = false;
   }
   return statements;
 }
 
 Syntax::Syntax(StringRef text, const DenseSet<size_t> &forcedStarts) {
-  for (bool trustIndentation : {false, true}) {
-    SyntaxReader reader(text, forcedStarts, trustIndentation);
-    statements = reader.readFile();
-    strayBraces = std::move(reader.strayBraces);
-    if (reader.isBalanced)
+  // The reading with the fewest faults wins; of equals, the one that can place
+  // them best.
+  size_t fewest = SIZE_MAX;
+  for (Trust trust :
+       {Trust::Nothing, Trust::MissingOpeners, Trust::AllBraces}) {
+    SyntaxReader reader(text, forcedStarts, trust);
+    std::vector<Statement> read = reader.readFile();
+    size_t faults = reader.numMissing + reader.strayBraces.size();
+    if (faults <= fewest) {
+      statements = std::move(read);
+      strayBraces = std::move(reader.strayBraces);
+      fewest = faults;
+    }
+    if (faults == 0)
       break;
   }
 }

@@ -11,13 +11,14 @@ namespace bufferlens {
 struct Statement;
 
 struct RegionSyntax {
-  /// From '{' to '}', both included. If the brace is missing, it ends where
-  /// that belongs.
+  /// From '{' to '}', both included. If a brace is missing, it starts or
+  /// ends where that belongs.
   Span span;
   /// Names in the op's head that nothing before defines, so it must.
   SmallVector<Span, 0> arguments;
   std::vector<Statement> statements;
   bool startsWithLabel = false;
+  bool isOpened = true;
   bool isClosed = true;
 };
 

@@ -116,6 +116,16 @@ UnitSource UnitPlan::assemble(function_ref<StringRef(unsigned)> getSummary,
     source.text += applyEdits(span.of(outline.text), edits);
   };
 
+  // In generic form, a module whose members are left out would have no block.
+  auto keepBlock = [&](unsigned index) {
+    const Item &item = outline.items[index];
+    StringRef code = item.read(item.code, outline.text);
+    if (item.kind == Item::Open && code.starts_with("\"") &&
+        code.ends_with("{") &&
+        outline.getInnerScope(index).closeItem != index + 1)
+      source.text += "^members:\n";
+  };
+
   std::string missingBraces;
   for (auto [index, form] : parts) {
     const Item &item = outline.items[index];
@@ -129,6 +139,7 @@ UnitSource UnitPlan::assemble(function_ref<StringRef(unsigned)> getSummary,
       append(own.span, getPlaceholders(outline, own));
       source.span.end = source.text.size();
       source.text += '\n';
+      keepBlock(own.endItem - 1);
     }
     if (form == Own)
       continue;
@@ -146,6 +157,7 @@ UnitSource UnitPlan::assemble(function_ref<StringRef(unsigned)> getSummary,
     }
     append(code, std::move(edits));
     source.text += '\n';
+    keepBlock(index);
   }
   source.text += missingBraces;
   return source;

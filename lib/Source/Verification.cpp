@@ -128,7 +128,10 @@ bool Verifier::mayBeCascade(Operation *op, StringRef message) {
   for (Region &region : op->getRegions())
     for (Block &block : region)
       if (!block.empty() &&
-          (isOpaque(&block.back()) || isOpaque(block.back().getPrevNode())))
+          (isOpaque(&block.back()) || isOpaque(block.back().getPrevNode()) ||
+           llvm::any_of(block, [](Operation &inner) {
+             return inner.getName().getStringRef() == kOpaqueOpName;
+           })))
         return true;
 
   if (mentions({"parent", "ancestor", "enclos", "nested", "within", "inside",

@@ -34,6 +34,23 @@ func.func @missing_brace(%p: i1) {
   return
 }
 
+// Without their regions, the two frees would look like one after the other.
+func.func @half_typed_loop_head(%p: i1) {
+  %m = memref.alloc() : memref<2xi8>
+  scf.if % // error: syntax
+    memref.dealloc %m : memref<2xi8>
+  } else {
+    memref.dealloc %m : memref<2xi8>
+  }
+  return
+}
+
+func.func @half_typed_head(%a: i32, %b: // error: syntax
+  %c = arith.addi %a, %lost : i32
+  call @stray_brace(%p) : (i1) -> ()
+  return
+}
+
 func.func @stray_brace(%p: i1) {
   %zero = arith.constant 0 : i32
   } // error: syntax
@@ -73,6 +90,16 @@ func.func @announced(%a: i32) -> i32 {
   %d = arith.extsi %a : i32 to i8 // expected-error {{wider}}
   %e = arith.extsi %a : i32 to i8 // error: verifier
   return %a : i32
+}
+
+// -----
+
+#unfinished = affine_map<(d0) -> (d0, // error: syntax
+#fine = affine_map<(d0) -> (d0)>
+func.func @uses_both(%i: index) {
+  %j = affine.apply #unfinished(%i)
+  %k = affine.apply #fine(%i)
+  return
 }
 
 // -----
