@@ -82,8 +82,8 @@ Handle WorkerPool::enqueue(const json &job, JobFunction run, JobOptions options,
   get(options.lane).queue.emplace(options.priority, task);
   // Workers start on a long series of jobs while the rest is still prepared.
   dispatch(options.lane);
-  return {nullptr, [weakTask = std::weak_ptr(task),
-                    weakPool = std::weak_ptr(self)](void *) {
+  return {task.get(), [weakTask = std::weak_ptr(task),
+                       weakPool = std::weak_ptr(self)](void *) {
             std::shared_ptr<Task> cancelled = weakTask.lock();
             if (!cancelled)
               return;
