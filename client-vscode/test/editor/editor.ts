@@ -19,6 +19,7 @@ const quietSettings = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
+  "editor.scrollBeyondLastLine": false,
   "files.autoSave": "off",
   "security.workspace.trust.startupPrompt": "never",
 };
@@ -93,7 +94,7 @@ export class Editor {
     context.setDefaultTimeout(patienceMs);
     this.page = await context.newPage();
     await this.page.goto(`${origin}/?folder=${encodeURIComponent(this.workspace)}`, { waitUntil: "commit" });
-    await this.page.locator(".explorer-folders-view").waitFor();
+    await this.page.locator(".explorer-folders-view").waitFor({ timeout: 3 * patienceMs });
     await this.run("View: Toggle Primary Side Bar Visibility");
   }
 
