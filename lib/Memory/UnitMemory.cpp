@@ -2,6 +2,7 @@
 
 #include "Analysis/OneShot.h"
 #include "Memory/Chart.h"
+#include "Source/OpaqueForm.h"
 #include "Support/Bytes.h"
 
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
@@ -109,7 +110,7 @@ chartBufferized(func::FuncOp function, const SourceMap &map,
       *model.lookup(bufferized), labelBufferized(map, run, function),
       frees ? Deallocation::Manual : Deallocation::Pipeline);
   memory.isBufferized = true;
-  if (!frees)
+  if (!frees && memory.allocations > 0)
     memory.caveat = "the deallocation pipeline refuses it, so no free is added";
   return memory;
 }
@@ -158,13 +159,15 @@ bufferlens::getUnitMemory(const ParsedUnit &unit, const CheckOptions &options,
 std::optional<ValueMemory>
 bufferlens::getValueMemory(const ParsedUnit &unit, const CheckOptions &options,
                            Value value) {
-  if (!isa<BaseMemRefType, TensorType>(value.getType()))
+  Operation *op = value.getDefiningOp();
+  // The types of an op that did not parse are guesses.
+  if (!isa<BaseMemRefType, TensorType>(value.getType()) ||
+      (op && op->getName().getStringRef() == kOpaqueOpName))
     return std::nullopt;
   ValueMemory found{unit.getMap().getName(value), formatSize(value.getType())};
   if (isa<TensorType>(value.getType()))
     return found;
   BufferModel model(unit.getSubject(options));
-  Operation *op = value.getDefiningOp();
   FunctionModel *function =
       model.lookup(op ? op : value.getParentRegion()->getParentOp());
   // Of a function that was only partly followed, "never used" could be false.

@@ -1,5 +1,6 @@
 #include "Navigation/Hover.h"
 
+#include "Memory/UnitMemory.h"
 #include "Navigation/Names.h"
 #include "Source/OpaqueForm.h"
 #include "Support/Markdown.h"
@@ -157,7 +158,8 @@ std::optional<Hover> bufferlens::findHover(const ParsedUnit &unit,
       return Hover{found.name, describer.describeBlock(found.block)};
     if (found.value)
       return Hover{found.name,
-                   describer.describeValue(found.value, found.isDefinition)};
+                   describer.describeValue(found.value, found.isDefinition),
+                   getValueMemory(unit, options, found.value)};
   }
   Operation *op = map.findOp(token.offset);
   if (op && (map.locate(op).name == token.getSpan() ||

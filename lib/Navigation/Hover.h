@@ -1,6 +1,7 @@
 // What to say about the value, block or op under the cursor.
 #pragma once
 
+#include "Memory/FunctionMemory.h"
 #include "Source/ParsedUnit.h"
 
 namespace bufferlens {
@@ -11,8 +12,10 @@ inline constexpr size_t kMaxHoverCode = 4000;
 struct Hover {
   Span span;
   std::string markdown;
+  /// It names lines, so it is put into words where the document is known.
+  std::optional<ValueMemory> memory;
 
-  BUFFERLENS_FIELDS(Hover, span, markdown)
+  BUFFERLENS_FIELDS(Hover, span, markdown, memory)
 };
 
 /// On a symbol's definition it describes the op that defines it.

@@ -1,5 +1,6 @@
 // Hover, definition, references, highlights, rename and completion.
 #include "Lsp/Request.h"
+#include "Memory/Render.h"
 #include "Navigation/Completion.h"
 #include "Navigation/Hover.h"
 #include "Navigation/Names.h"
@@ -88,6 +89,12 @@ static void hover(Request &request) {
               [=, &request, map = found->second](std::optional<Hover> result) {
                 if (!result)
                   return request.reply(nullptr);
+                if (result->memory) {
+                  result->memory->memory.forEachOffset(
+                      [&](size_t &at) { at = map.toDocument(at); });
+                  result->markdown +=
+                      renderHover(*result->memory, request.getDocument());
+                }
                 reply(global ? global->token : map.toDocument(result->span),
                       result->markdown);
               });

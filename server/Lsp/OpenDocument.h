@@ -3,6 +3,7 @@
 
 #include "Checking/DocumentCheck.h"
 #include "Lsp/Protocol.h"
+#include "Memory/MemoryCache.h"
 
 namespace bufferlens {
 
@@ -26,6 +27,7 @@ struct Session {
   /// Counts checks and progress reports.
   int serial = 0;
   std::function<void()> onProgress;
+  MemoryCache memory;
 };
 
 class OpenDocument {

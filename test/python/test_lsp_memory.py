@@ -1,0 +1,145 @@
+"""The memory view, code lenses, hovers and inlay hints, over LSP."""
+
+import json
+import re
+import unittest
+
+from tools import BUFFERLENS, ROOT, run
+
+ATTENTION = (ROOT / "docs" / "examples" / "attention.mlir").read_text()
+MATMUL = (ROOT / "docs" / "examples" / "tiled-matmul.mlir").read_text()
+URI = "untitled:a.mlir"
+
+
+def ask(text, method, params=None, **options):
+    """Opens the text in a new server, and returns the answer to one request."""
+    messages = [
+        {"id": 0, "method": "initialize", "params": {"capabilities": {}, "initializationOptions": options}},
+        {"method": "textDocument/didOpen", "params": {"textDocument": {"uri": URI, "version": 7, "text": text}}},
+        {"id": 1, "method": method, "params": {"textDocument": {"uri": URI}, **(params or {})}},
+        {"id": 2, "method": "shutdown"},
+        {"method": "exit"},
+    ]
+    script = "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n// -----\n" for message in messages)
+    output = run(BUFFERLENS, "--input-style=delimited", stdin=script.encode()).stdout.decode()
+    replies = map(json.loads, re.split(r"Content-Length: \d+\r\n\r\n", output)[1:])
+    return next(reply for reply in replies if reply.get("id") == 1 and "method" not in reply)["result"]
+
+
+def at(text, part):
+    lines = text[: text.index(part)].split("\n")
+    return {"line": len(lines) - 1, "character": len(lines[-1])}
+
+
+def hover(text, part):
+    return ask(text, "textDocument/hover", {"position": at(text, part)})["contents"]["value"]
+
+
+def hints(text, **settings):
+    """The labels, by the first two words of their line."""
+    everything = {"start": {"line": 0, "character": 0}, "end": {"line": 10000, "character": 0}}
+    found = ask(text, "textDocument/inlayHint", {"range": everything}, settings={"inlayHints": settings})
+    return {" ".join(text.split("\n")[hint["position"]["line"]].split()[:2]): hint["label"] for hint in found}
+
+
+class MemoryView(unittest.TestCase):
+    def test_shows_the_function_at_the_cursor(self):
+        text = ATTENTION + MATMUL
+        view = ask(text, "bufferlens/memory", {"position": at(text, "%relu =")})
+        self.assertEqual((view["version"], view["function"]), (7, "@dense"))
+        self.assertEqual(view["summary"], "2 allocations · 3 copies · peak 40 KiB")
+        self.assertIn(f'data-line="{at(text, "%mm =")["line"]}" data-character="4"', view["svg"])
+
+    def test_is_null_outside_a_body(self):
+        for part in ("One attention", "private"):
+            self.assertIsNone(ask(ATTENTION, "bufferlens/memory", {"position": at(ATTENTION, part)}))
+
+    def test_falls_back_when_bufferization_takes_too_long(self):
+        writes = [f"%t{i + 1} = tensor.insert %i into %t{i}[%i] : tensor<4xindex>" for i in range(3000)]
+        text = "\n".join(["func.func @f(%t0: tensor<4xindex>, %i: index) {", *writes, "return", "}"])
+        settings = {"bufferization": {"timeLimit": 1}}
+        view = ask(text, "bufferlens/memory", {"position": at(text, "@f")}, settings=settings)
+        self.assertIn("tensors are left out", view["svg"])
+
+
+class CodeLens(unittest.TestCase):
+    def test_sums_up_and_opens_the_views(self):
+        lenses = [lens["command"] for lens in ask(ATTENTION, "textDocument/codeLens", clientCommands=True)]
+        self.assertEqual(lenses[0]["title"], "4 allocations · 1 copy · peak 1.2 MiB · 3 fixes")
+        self.assertEqual([lens["command"] for lens in lenses], ["bufferlens.showMemory", "bufferlens.preview"])
+        self.assertEqual(lenses[0]["arguments"], [URI, at(ATTENTION, "func.func @attention")])
+
+    def test_names_no_command_that_the_client_lacks(self):
+        self.assertEqual([lens["command"]["command"] for lens in ask(ATTENTION, "textDocument/codeLens")], [""])
+
+    def test_can_be_turned_off(self):
+        self.assertEqual(ask(ATTENTION, "textDocument/codeLens", settings={"codeLens": False}), [])
+
+    def test_of_many_functions_is_resolved_later(self):
+        text = "".join(
+            f"func.func @f{i}() {{\n  %a = memref.alloca() : memref<{i}xi8>\n  return\n}}\n" for i in range(40)
+        )
+        lenses = ask(text, "textDocument/codeLens")
+        self.assertEqual((len(lenses), "command" in lenses[33]), (40, False))
+        self.assertIn("peak 33 B", ask(text, "codeLens/resolve", lenses[33])["command"]["title"])
+
+
+class Hover(unittest.TestCase):
+    def test_a_view(self):
+        made, used, freed = (
+            at(ATTENTION, part)["line"] + 1 for part in ("%scores =", "linalg.matmul ins(%scores", "dealloc %scores")
+        )
+        self.assertIn(
+            f"Views `%scores` (1 MiB, line {made}): on the heap, owned by this function;"
+            f" last used on line {used}, freed on line {freed}",
+            hover(ATTENTION, "%rows :"),
+        )
+
+    def test_an_argument(self):
+        self.assertIn("Size: 128 KiB\n\nBuffer: an argument, owned by the caller", hover(ATTENTION, "%q:"))
+
+    def test_a_choice(self):
+        text = """func.func @f(%p: i1, %in: memref<4xf32>) {
+          %a = memref.alloca() : memref<4xf32>
+          %r = arith.select %p, %a, %in : memref<4xf32>
+          return
+        }"""
+        self.assertEqual(re.findall(r"May view `(%\w+)`", hover(text, "%r")), ["%a", "%in"])
+
+    def test_a_tensor_has_only_a_size_and_a_scalar_none(self):
+        self.assertTrue(hover(MATMUL, "%mm =").endswith("Size: 8 KiB\n\n"))
+        self.assertNotIn("Size", hover(MATMUL, "%zero ="))
+
+
+class InlayHints(unittest.TestCase):
+    def test_sizes_and_deallocs_are_optional(self):
+        self.assertEqual(hints(ATTENTION), {})
+        self.assertEqual(hints(ATTENTION, sizes=True)["%scores ="], "1 MiB")
+        self.assertEqual(
+            hints(ATTENTION, deallocs=True),
+            {"memref.dealloc %scores": "frees %scores (1 MiB)", "memref.dealloc %context": "frees %context (128 KiB)"},
+        )
+
+    def test_tensor_writes(self):
+        found = hints(MATMUL)
+        self.assertEqual([found["%init ="], found["%mm ="]], ["in place", "copies 8 KiB"])
+        self.assertEqual(hints(MATMUL, bufferization=False), {})
+
+    def test_an_allocation_is_not_called_a_copy(self):
+        text = """func.func @f(%t: tensor<8xf32>, %v: f32) -> (tensor<8xf32>, tensor<8xf32>) {
+          %all = linalg.fill ins(%v : f32) outs(%t : tensor<8xf32>) -> tensor<8xf32>
+          return %all, %t : tensor<8xf32>, tensor<8xf32>
+        }"""
+        self.assertEqual(hints(text), {"%all =": "allocates 32 B"})
+
+    def test_says_when_eliminating_empty_tensors_saves_a_copy(self):
+        text = """func.func @f(%t: tensor<8xf32>, %u: tensor<4xf32>, %v: f32) -> tensor<8xf32> {
+          %e = tensor.empty() : tensor<4xf32>
+          %tile = linalg.fill ins(%v : f32) outs(%e : tensor<4xf32>) -> tensor<4xf32>
+          %low = tensor.insert_slice %tile into %t[0] [4] [1] : tensor<4xf32> into tensor<8xf32>
+          %high = tensor.insert_slice %u into %low[4] [4] [1] : tensor<4xf32> into tensor<8xf32>
+          return %high : tensor<8xf32>
+        }"""
+        found = hints(text)
+        self.assertEqual(found["%low ="], "in place; --eliminate-empty-tensors saves a copy")
+        self.assertEqual(found["%high ="], "in place")
