@@ -1,34 +1,24 @@
 """The memory view, code lenses, hovers and inlay hints, over LSP."""
 
-import json
 import re
 import unittest
 
-from tools import BUFFERLENS, ROOT, run
+from editor import URI, Editor, position
+from tools import ROOT
 
 ATTENTION = (ROOT / "docs" / "examples" / "attention.mlir").read_text()
 MATMUL = (ROOT / "docs" / "examples" / "tiled-matmul.mlir").read_text()
-URI = "untitled:a.mlir"
 
 
 def ask(text, method, params=None, **options):
     """Opens the text in a new server, and returns the answer to one request."""
-    messages = [
-        {"id": 0, "method": "initialize", "params": {"capabilities": {}, "initializationOptions": options}},
-        {"method": "textDocument/didOpen", "params": {"textDocument": {"uri": URI, "version": 7, "text": text}}},
-        {"id": 1, "method": method, "params": {"textDocument": {"uri": URI}, **(params or {})}},
-        {"id": 2, "method": "shutdown"},
-        {"method": "exit"},
-    ]
-    script = "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n// -----\n" for message in messages)
-    output = run(BUFFERLENS, "--input-style=delimited", stdin=script.encode()).stdout.decode()
-    replies = map(json.loads, re.split(r"Content-Length: \d+\r\n\r\n", output)[1:])
-    return next(reply for reply in replies if reply.get("id") == 1 and "method" not in reply)["result"]
+    with Editor(**options) as editor:
+        editor.open(text)
+        return editor.request(method, {"textDocument": {"uri": URI}, **(params or {})})["result"]
 
 
 def at(text, part):
-    lines = text[: text.index(part)].split("\n")
-    return {"line": len(lines) - 1, "character": len(lines[-1])}
+    return position(text, text.index(part))
 
 
 def hover(text, part):
@@ -46,9 +36,24 @@ class MemoryView(unittest.TestCase):
     def test_shows_the_function_at_the_cursor(self):
         text = ATTENTION + MATMUL
         view = ask(text, "bufferlens/memory", {"position": at(text, "%relu =")})
-        self.assertEqual((view["version"], view["function"]), (7, "@dense"))
+        self.assertEqual((view["version"], view["function"]), (1, "@dense"))
         self.assertEqual(view["summary"], "2 allocations · 3 copies · peak 40 KiB")
         self.assertIn(f'data-line="{at(text, "%mm =")["line"]}" data-character="4"', view["svg"])
+
+    def test_follows_edits(self):
+        with Editor() as editor:
+
+            def view():
+                params = {"textDocument": {"uri": URI}, "position": at(editor.text, "%kt =")}
+                return editor.request("bufferlens/memory", params)["result"]
+
+            editor.open(ATTENTION)
+            self.assertIn("leaked</text></g>", view()["svg"])
+            editor.replace(0, 0, "\n" * 100)
+            self.assertIn(f'data-line="{at(editor.text, "%kt =")["line"]}"', view()["svg"])
+            place = editor.text.index("%weights =")
+            editor.replace(place, place, "memref.dealloc %kt : memref<64x512xf32>\n")
+            self.assertNotIn("leaked</text></g>", view()["svg"])
 
     def test_is_null_outside_a_body(self):
         for part in ("One attention", "private"):

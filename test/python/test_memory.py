@@ -39,9 +39,13 @@ def fill(name, size=4):
 class Memory(unittest.TestCase):
     def test_json(self):
         (attention,) = json.loads(memory(ATTENTION, "json").stdout)
-        self.assertEqual(attention["peak"], {"line": line_of(ATTENTION, "%context ="), "bytes": 1280 << 10, "dynamic": 0})
+        self.assertEqual(
+            attention["peak"], {"line": line_of(ATTENTION, "%context ="), "bytes": 1280 << 10, "dynamic": 0}
+        )
         buffers = {buffer["name"]: buffer for buffer in attention["buffers"]}
-        self.assertEqual([buffers[name]["fate"] for name in ("%kt", "%scores", "%result")], ["leaked", "freed", "returned"])
+        self.assertEqual(
+            [buffers[name]["fate"] for name in ("%kt", "%scores", "%result")], ["leaked", "freed", "returned"]
+        )
         kinds = [event["kind"] for event in buffers["%context"]["events"]]
         self.assertEqual(kinds, ["use", "use", "view", "copy-from", "free"])
 
@@ -50,18 +54,37 @@ class Memory(unittest.TestCase):
         self.assertIsNone(found["buffers"][0]["bytes"])
         self.assertEqual(found["peak"]["dynamic"], 1)
 
+    def test_too_many_paths_give_an_upper_bound(self):
+        sizes, lines = [1 << i for i in range(10)], []
+        for size in sizes:
+            kind = f"memref<{size}xi8>"
+            lines += [
+                f"%b{size} = memref.alloc() : {kind}",
+                f"scf.if %p{size} {{",
+                f"memref.dealloc %b{size} : {kind}",
+                "}",
+            ]
+        text = function(*lines).replace("%v: f32", ", ".join(f"%p{size}: i1" for size in sizes))
+        (found,) = json.loads(memory(text, "json").stdout)
+        self.assertIn("upper bound", found["note"])
+        self.assertEqual(found["peak"]["bytes"], sum(sizes))
+
     def test_line_ends_and_a_byte_order_mark_change_nothing(self):
         saved = "\ufeff" + ATTENTION.replace("\n", "\r\n").rstrip()
         self.assertEqual(memory(saved, "svg").stdout, memory(ATTENTION, "svg").stdout)
 
     def test_a_bar_leads_to_its_allocation(self):
         bar = rows(draw(ATTENTION))["%scores"]
-        self.assertEqual((bar.get("data-line"), bar.get("data-character")), (str(line_of(ATTENTION, "%scores =") - 1), "2"))
+        self.assertEqual(
+            (bar.get("data-line"), bar.get("data-character")), (str(line_of(ATTENTION, "%scores =") - 1), "2")
+        )
 
     def test_names_stay_text(self):
         picture = draw(function("%a = memref.alloc() : memref<4xf32>").replace("@f", '@"<script>é&\\01</script>"'))
         self.assertIn("<script>", "".join(picture.itertext()))
-        self.assertEqual({e.tag.removeprefix(SVG) for e in picture.iter()}, {"svg", "g", "title", "text", "rect", "path"})
+        self.assertEqual(
+            {e.tag.removeprefix(SVG) for e in picture.iter()}, {"svg", "g", "title", "text", "rect", "path"}
+        )
         self.assertFalse(any("style" in e.attrib for e in picture.iter()))
 
     def test_a_buffer_idles_only_after_the_loop_that_uses_it(self):
