@@ -64,7 +64,7 @@ describe("the extension", () => {
     await hover.getByText("1 MiB").first().waitFor();
     await editor.goTo(lineOf("bufferization.clone"), 5);
     await editor.run("Show or Focus Hover");
-    await hover.locator("a", { hasText: "redundant-clone" }).click();
+    await hover.locator("a", { hasText: "redundant-clone" }).dispatchEvent("click");
     await editor.webview.getByRole("heading", { name: "redundant-clone" }).waitFor();
   });
 
@@ -93,7 +93,7 @@ describe("the extension", () => {
     await editor.goTo(lineOf("func.func @attention"), "func.func @attention".length + 1);
     for (const _ of "attention") await press("Backspace");
     await editor.page.keyboard.insertText('"<b>x</b>"');
-    await editor.webview.locator("svg").getByText("<b>x</b>").first().waitFor();
+    await editor.webview.locator("text", { hasText: "<b>x</b>" }).first().waitFor();
   });
 
   test("previews the canonical form, follows edits and jumps to the source", async () => {

@@ -8,7 +8,6 @@ const cloneLine = example.split("\n").findIndex((line) => line.includes("bufferi
 async function shoot(editor: Editor, theme: string): Promise<void> {
   const { page } = editor;
   async function take(name: string): Promise<void> {
-    await page.mouse.move(0, 0);
     await page.waitForTimeout(2000);
     await page.screenshot({ path: `out/screenshots/${theme}-${name}.png` });
   }
@@ -17,11 +16,13 @@ async function shoot(editor: Editor, theme: string): Promise<void> {
   await editor.source.locator(".codelens-decoration a", { hasText: "peak" }).click();
   await editor.webview.locator("svg").waitFor();
   await editor.goTo(cloneLine, 5);
-  await editor.run("Show or Focus Hover");
-  await page.locator(".monaco-hover:visible").getByText("redundant-clone").waitFor();
+  await page.keyboard.press("Control+.");
+  await page.locator(".action-widget").first().waitFor();
   await take("memory");
+  await page.keyboard.press("Escape");
 
-  await page.locator(".monaco-hover:visible a", { hasText: "redundant-clone" }).click();
+  await editor.run("Bufferlens: Explain Rule");
+  await editor.choose("redundant-clone");
   await page.locator(".tab", { hasText: "redundant-clone" }).waitFor();
   await take("explanation");
 
@@ -31,15 +32,14 @@ async function shoot(editor: Editor, theme: string): Promise<void> {
   await editor.run("Bufferlens: Next Pass");
   await editor.previewSide("modified").getByText("Pass 1").waitFor();
   await editor.goTo(cloneLine, 5);
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget").waitFor();
+  await editor.run("Show or Focus Hover");
   await take("preview");
 }
 
 async function main(): Promise<void> {
   for (const theme of ["Dark", "Light"]) {
     const editor = new Editor({
-      viewport: { width: 1500, height: 800 },
+      viewport: { width: 1400, height: 760 },
       settings: {
         "workbench.colorTheme": `Default ${theme} Modern`,
         "workbench.activityBar.location": "hidden",
