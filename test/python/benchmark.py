@@ -47,7 +47,9 @@ def many_functions(lines: int) -> str:
 
 def with_constant(megabytes: int) -> str:
     count = megabytes * 125_000
-    constant = f'memref.global constant @weights : memref<{count}xf32> = dense<"0x{"CDCC8C3F9A99193F" * (count // 2)}">\n'
+    constant = (
+        f'memref.global constant @weights : memref<{count}xf32> = dense<"0x{"CDCC8C3F9A99193F" * (count // 2)}">\n'
+    )
     return constant + edited_function()
 
 
@@ -69,7 +71,9 @@ class Trial(Editor):
         last_line = text.count("\n", 0, text.find("%last = "))
 
         def is_complete(found: list) -> bool:
-            return not self.is_ours or "%last" not in text or any(f["range"]["start"]["line"] == last_line for f in found)
+            return (
+                not self.is_ours or "%last" not in text or any(f["range"]["start"]["line"] == last_line for f in found)
+            )
 
         self.opening = seconds(lambda: (self.open(text, "file:///benchmark.mlir"), self.diagnostics(is_complete)))
 

@@ -70,7 +70,9 @@ class Check(unittest.TestCase):
         (self.folder / "link.mlir").symlink_to(path)
         self.assertEqual(self.run_check("--fix", "link.mlir")[0], 0)
         self.assertEqual((path.read_text(), path.stat().st_mode & 0o777), (TIDY, 0o640))
-        self.assertEqual({(p.name, p.is_symlink()) for p in self.folder.iterdir()}, {("real.mlir", False), ("link.mlir", True)})
+        self.assertEqual(
+            {(p.name, p.is_symlink()) for p in self.folder.iterdir()}, {("real.mlir", False), ("link.mlir", True)}
+        )
 
     def test_diff_changes_nothing(self):
         path = self.write("a.mlir", WASTE)
@@ -110,7 +112,13 @@ class Check(unittest.TestCase):
         above = WASTE.replace("  %same", "  // bufferlens-ignore: leak, redundant-cast\n  %same")
         beside = WASTE.replace("i8>\n  return", "i8> // bufferlens-ignore: redundant-cast\n  return")
         whole = WASTE + "// bufferlens-ignore-file: redundant-cast\n"
-        for text, flags in ((above, []), (beside, []), (whole, []), (WASTE, ["--ignore=redundant-cast"]), (WASTE, ["--select=leak"])):
+        for text, flags in (
+            (above, []),
+            (beside, []),
+            (whole, []),
+            (WASTE, ["--ignore=redundant-cast"]),
+            (WASTE, ["--select=leak"]),
+        ):
             path = self.write("a.mlir", text)
             self.assertEqual((check(path, "--fix", *flags), path.read_text()), ([], text))
         self.assertEqual(len(check(self.write("a.mlir", above.replace(", redundant-cast", "")))), 1)
@@ -192,7 +200,10 @@ class Rest(unittest.TestCase):
 
     def test_the_pass_gives_the_same_ir_as_the_fixes(self):
         opt = [LLVM_TOOLS / "mlir-opt", "--split-input-file", "--allow-unregistered-dialect"]
-        plugin = [f"--load-pass-plugin={BUILD}/lib/BufferlensPlugin.so", "--pass-pipeline=builtin.module(bufferlens-simplify)"]
+        plugin = [
+            f"--load-pass-plugin={BUILD}/lib/BufferlensPlugin.so",
+            "--pass-pipeline=builtin.module(bufferlens-simplify)",
+        ]
         changed = 0
         for path in [*(ROOT / "docs" / "examples").glob("*.mlir"), *(ROOT / "test" / "lit" / "rules").glob("*.mlir")]:
             for split in path.read_bytes().split(b"\n// -----\n"):

@@ -8,8 +8,7 @@ from editor import Editor, position
 from tools import ROOT
 
 SEEDS = int(os.environ.get("BUFFERLENS_EDIT_SEEDS", "12"))
-START = (
-    """\
+START = """\
 #identity = affine_map<(d0) -> (d0)>
 !small = memref<2xi8>
 module @kernels {
@@ -30,9 +29,7 @@ module @kernels {
   }
 }
 // -----
-"""
-    + (ROOT / "docs" / "examples" / "attention.mlir").read_text()
-)
+""" + (ROOT / "docs" / "examples" / "attention.mlir").read_text()
 PIECES = ["{", "}", "\n", '"', "(", " ", "// ", "\n// -----\n", "module {\n", "%m", "@release", "é", "!small = i8\n"]
 
 

@@ -106,7 +106,11 @@ class Findings(unittest.TestCase):
 
 class Fixes(unittest.TestCase):
     def test_a_quick_fix_keeps_the_form_of_the_file(self):
-        for form in (lambda t: t, lambda t: t.replace("\n", "\r\n"), lambda t: "\ufeff" + t.replace("  ", "\t").strip()):
+        for form in (
+            lambda t: t,
+            lambda t: t.replace("\n", "\r\n"),
+            lambda t: "\ufeff" + t.replace("  ", "\t").strip(),
+        ):
             with Editor() as editor:
                 editor.open(form(TWICE))
                 fix = actions(editor, editor.diagnostics()[0])[0]
@@ -130,7 +134,9 @@ class Fixes(unittest.TestCase):
         self.assertEqual(apply_edit(text, action["edit"]), ONCE + "// -----\n" + ONCE)
 
     def test_a_client_that_resolves_gets_costly_edits_later(self):
-        with Editor(capabilities={"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}}}}) as editor:
+        with Editor(
+            capabilities={"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}}}}
+        ) as editor:
             editor.open(TWICE)
             action = next(a for a in actions(editor, editor.diagnostics()[0]) if a["kind"].startswith("source.fixAll"))
             self.assertNotIn("edit", action)
@@ -192,7 +198,9 @@ class Robustness(unittest.TestCase):
             self.assertEqual(editor.workers(), workers, "the function that crashed was tried again")
 
     def test_slow_analysis_blocks_nothing_and_can_be_cancelled(self):
-        with Editor(capabilities={"window": {"workDoneProgress": True}}, settings={"bufferization": {"timeLimit": 600}}) as editor:
+        with Editor(
+            capabilities={"window": {"workDoneProgress": True}}, settings={"bufferization": {"timeLimit": 600}}
+        ) as editor:
             editor.open(TWICE + SLOW)
             self.assertEqual(rules(editor.diagnostics(bool)), ["duplicate-cast"])
             everything = {"start": position(editor.text, 0), "end": position(editor.text, len(editor.text))}

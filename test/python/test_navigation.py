@@ -92,12 +92,16 @@ class Parity(unittest.TestCase):
             self.assertEqual(text_of(PROGRAM, ours[0]["range"]), name)
 
     def test_references(self):
-        for name, ours, theirs in self.compare("references", r"[%^@!]\w+|#shift|\w+\.\w+", context={"includeDeclaration": True}):
+        for name, ours, theirs in self.compare(
+            "references", r"[%^@!]\w+|#shift|\w+\.\w+", context={"includeDeclaration": True}
+        ):
             self.assertLessEqual(starts(theirs), starts(ours), name)
 
     def test_hover_says_all_that_theirs_does(self):
         def facts(hover):
-            text = re.sub(r"%[\w#]+|\^\w+|<<UNKNOWN SSA VALUE>>|Value:|Alias.*|\\|INVALIDBLOCK", "", hover["contents"]["value"])
+            text = re.sub(
+                r"%[\w#]+|\^\w+|<<UNKNOWN SSA VALUE>>|Value:|Alias.*|\\|INVALIDBLOCK", "", hover["contents"]["value"]
+            )
             return set(re.findall(r"[\w.]+", text))
 
         for name, ours, theirs in self.compare("hover", r"[%^@!]\w+|#shift|\w+\.\w+"):
@@ -107,7 +111,16 @@ class Parity(unittest.TestCase):
         def labels(answer):
             return {item["label"].lstrip("#!") for item in answer["items"]}
 
-        for marked in ("|%g =", "addi |%pair", "addi %|pair", "cmpi |slt", "%row: |!row", "%row: !|row", "apply #|", "br ^|exit(%t"):
+        for marked in (
+            "|%g =",
+            "addi |%pair",
+            "addi %|pair",
+            "cmpi |slt",
+            "%row: |!row",
+            "%row: !|row",
+            "apply #|",
+            "br ^|exit(%t",
+        ):
             place = self.ours.at(marked)
             theirs = labels(self.peer.ask("completion", position=place))
             ours = labels(self.ours.ask("completion", position=place))
@@ -129,8 +142,14 @@ class Beyond(unittest.TestCase):
         return answer["message"] if "code" in answer else apply_edit(text, answer)
 
     def test_rename(self):
-        for marked, old, new in (("%pa|ir#1", "%pair", "%two"), ("%|n:", "%n", "%size"), ("^e|xit", "^exit", "^end"),
-                                 ("call @s|plit", "@split", "@cut"), ("!r|ow", "!row", "!line"), ("#s|hift", "#shift", "#m")):
+        for marked, old, new in (
+            ("%pa|ir#1", "%pair", "%two"),
+            ("%|n:", "%n", "%size"),
+            ("^e|xit", "^exit", "^end"),
+            ("call @s|plit", "@split", "@cut"),
+            ("!r|ow", "!row", "!line"),
+            ("#s|hift", "#shift", "#m"),
+        ):
             self.assertEqual(self.rename(PROGRAM, marked, new), re.sub(re.escape(old) + r"\b", new, PROGRAM))
 
     def test_rename_keeps_to_its_symbol_table(self):
@@ -147,7 +166,9 @@ class Beyond(unittest.TestCase):
     def test_navigation_inside_an_unknown_dialect(self):
         self.assertEqual(self.rename(FOREIGN, "%|a, %step", "x"), FOREIGN.replace("%a", "%x"))
         self.assertEqual(starts(self.editor.ask("definition", position=self.editor.at("%s|tep :"))), {(6, 20)})
-        self.assertEqual(names(self.editor.ask("documentSymbol")), [("program", ("entry",), ("<builtin.module>", ("entry",)))])
+        self.assertEqual(
+            names(self.editor.ask("documentSymbol")), [("program", ("entry",), ("<builtin.module>", ("entry",)))]
+        )
 
     def test_navigation_in_a_function_that_is_being_typed(self):
         self.editor.open(PROGRAM.replace("arith.cmpi slt, %both, %both : i32", "arith.muli %bo"))
@@ -175,7 +196,9 @@ class Beyond(unittest.TestCase):
     def test_a_dump_lists_its_passes(self):
         part = "// -----// IR Dump After {} //----- //\nfunc.func private @f()\n\n"
         self.editor.open(part.format("CSE (cse)") + part.format("Inliner (inline)"))
-        self.assertEqual(names(self.editor.ask("documentSymbol")), [("After CSE (cse)", ("f",)), ("After Inliner (inline)", ("f",))])
+        self.assertEqual(
+            names(self.editor.ask("documentSymbol")), [("After CSE (cse)", ("f",)), ("After Inliner (inline)", ("f",))]
+        )
         self.assertEqual(self.editor.diagnostics(), [])
 
     def test_workspace_symbols_cover_open_files(self):
@@ -195,6 +218,13 @@ class Beyond(unittest.TestCase):
         kinds = self.editor.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"]
         self.assertEqual(
             [(*data[n : n + 3], kinds[data[n + 3]]) for n in range(0, len(data), 5)],
-            [(0, 0, 9, "function"), (0, 10, 6, "enumMember"), (0, 7, 2, "parameter"), (0, 4, 2, "type"),
-             (1, 2, 2, "variable"), (0, 5, 5, "function"), (0, 6, 2, "parameter")],
+            [
+                (0, 0, 9, "function"),
+                (0, 10, 6, "enumMember"),
+                (0, 7, 2, "parameter"),
+                (0, 4, 2, "type"),
+                (1, 2, 2, "variable"),
+                (0, 5, 5, "function"),
+                (0, 6, 2, "parameter"),
+            ],
         )
