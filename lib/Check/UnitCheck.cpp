@@ -12,6 +12,20 @@ using namespace bufferlens;
 static constexpr size_t kValidationBudget = 2 << 20;
 static constexpr size_t kMinValidations = 4;
 
+/// Whether a broken op lacks operands, and so may yet come to name any buffer.
+static bool hasHalfTypedOp(const ParsedUnit &unit) {
+  const SourceMap &map = unit.getMap();
+  return llvm::any_of(unit.getErrors(), [&](const Finding &error) {
+    Operation *op =
+        error.rule == kSyntax.name ? map.findOp(error.span.begin) : nullptr;
+    return op && op->getNumRegions() == 0 &&
+           (op->getNumOperands() == 0 ||
+            llvm::any_of(
+                map.getOccurrences(map.locate(op).span),
+                [](const Occurrence &o) { return !o.value && !o.block; }));
+  });
+}
+
 namespace {
 /// One run of a stage's rules over a unit that has IR.
 class Analysis {
@@ -19,8 +33,12 @@ public:
   Analysis(const ParsedUnit &unit, const CheckOptions &options, Stage stage)
       : unit(unit), map(unit.getMap()), subject(unit.getSubject(options)),
         ignored(unit.getText(), unit.getSource().span), context(subject) {
+    bool mayLackUses = hasHalfTypedOp(unit);
     context.run(stage, [&](const Report &report) {
-      return ignored.silences(report.rule->name, getOwnSpan(report.op));
+      bool restsOnAbsence =
+          report.rule == &kLeak || report.rule == &kUnusedAlloc;
+      return (mayLackUses && restsOnAbsence) ||
+             ignored.silences(report.rule->name, getOwnSpan(report.op));
     });
   }
 

@@ -8,8 +8,9 @@ const Rule bufferlens::kSyntax = {.name = "syntax",
                                   .summary = "MLIR's parser refuses the text.",
                                   .explanation = R"(
 An error costs the op that holds it. The rest of the function is still checked,
-but for the buffers that the op names. An error that an `expected-error` comment
-announces is not shown.
+but for the buffers that the op names. While the op lacks an operand, no buffer
+in the function is called leaked or unused. An error that an `expected-error`
+comment announces is not shown.
 
 For an op that an older MLIR spelled differently, the message names today's
 spelling, and a fix applies it where that is mechanical.

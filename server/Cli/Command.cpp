@@ -1,5 +1,7 @@
 #include "Cli/Command.h"
 
+#include "Source/Bytecode.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
@@ -35,5 +37,7 @@ std::optional<std::string> bufferlens::readInput(StringRef path) {
     return refuse(tooLarge);
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     return refuse("it is UTF-16, and MLIR reads only UTF-8");
+  if (text.contains('\r') && !text.contains('\n') && !isBytecode(text))
+    return refuse("its lines end in a lone CR; save it with LF or CRLF");
   return text.str();
 }

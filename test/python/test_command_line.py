@@ -126,11 +126,13 @@ class Check(unittest.TestCase):
     def test_trouble_exits_with_two(self):
         self.write("a.mlir", WASTE)
         self.write("wide.mlir", WASTE.encode("utf-16"))
+        self.write("cr.mlir", WASTE.replace("\n", "\r"))
         with self.write("huge.mlir", "").open("wb") as huge:
             huge.truncate(2**30 + 1)
         for arguments, message in (
             (["missing.mlir", "a.mlir"], "cannot read 'missing.mlir'"),
             (["wide.mlir"], "UTF-16"),
+            (["cr.mlir"], "lone CR"),
             (["huge.mlir"], "larger than 1 GiB"),
             (["--select=nothing", "a.mlir"], "no rule 'nothing'"),
             (["--frobnicate", "a.mlir"], "frobnicate"),

@@ -12,6 +12,15 @@ func.func @half_typed(%m: memref<2xi8>, %a: i32) -> memref<2xi8> {
   return %same : memref<2xi8>
 }
 
+// The free that is being typed is not missed, and its buffer is not removed.
+// CHECK-LABEL: @half_typed_free
+// CHECK-NEXT: memref.alloc
+func.func @half_typed_free() {
+  %buffer = memref.alloc() : memref<2xi8>
+  memref.dealloc %buf // error: syntax
+  return
+}
+
 func.func @no_such_op(%a: i32) -> i32 {
   %b = arith.frobnicate %a : i32 // error: syntax
   return %b : i32
