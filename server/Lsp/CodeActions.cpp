@@ -6,6 +6,8 @@ using namespace bufferlens;
 
 static const DeferredAction *const kDeferredActions[] = {
     &kFixAllAction,
+    &kCanonicalFormAction,
+    &kInsertDeallocsAction,
 };
 
 /// A selection of many functions gets the quick fixes of its first ones.

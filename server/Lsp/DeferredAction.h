@@ -20,5 +20,7 @@ struct DeferredAction {
 };
 
 extern const DeferredAction kFixAllAction;
+extern const DeferredAction kCanonicalFormAction;
+extern const DeferredAction kInsertDeallocsAction;
 
 } // namespace bufferlens

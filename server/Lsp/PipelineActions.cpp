@@ -1,0 +1,125 @@
+// Code actions that replace a function by what a preset makes of it.
+#include "Lsp/DeferredAction.h"
+#include "Preview/Replacement.h"
+#include "Preview/Scope.h"
+#include "Source/ForeignDialects.h"
+#include "Source/Lexer.h"
+
+using namespace bufferlens;
+
+static constexpr double kTimeLimit = 10;
+
+namespace {
+struct ReplacementJob {
+  using Result = Replacement;
+
+  Result run(Worker &worker) const {
+    return computeReplacement(request, mustFree,
+                              *createContext(worker.getRegistry()));
+  }
+
+  PreviewRequest request;
+  bool mustFree = false;
+  BUFFERLENS_FIELDS(ReplacementJob, request, mustFree)
+};
+} // namespace
+
+/// Where the item's first line begins, after any byte order mark.
+static size_t getLineStart(const Document &document, const Item &item) {
+  return std::max(
+      findLineStart(document.getText(), item.locate(item.code).begin),
+      document.getOutline().items.front().offset);
+}
+
+/// The function at `offset`, if no other code shares its lines.
+static std::optional<unsigned> findReplaceable(const Document &document,
+                                               size_t offset) {
+  std::optional<unsigned> index = findFunction(document, offset);
+  if (!index)
+    return std::nullopt;
+  const Item &item = document.getOutline().items[*index];
+  Span code = item.locate(item.code);
+  StringRef text = document.getText();
+  Token next = Lexer(text, code.end).next();
+  bool isAlone =
+      text.slice(getLineStart(document, item), code.begin).trim().empty() &&
+      (next.startsLine || next.is(Token::End));
+  return item.isFunction && item.isBalanced && isAlone ? index : std::nullopt;
+}
+
+static bool isOnHead(const Document &document, unsigned index, size_t offset) {
+  const Item &item = document.getOutline().items[index];
+  StringRef text = document.getText();
+  return Span{findLineStart(text, item.locate(item.code).begin),
+              findLineEnd(text, item.locate(item.body).begin)}
+      .touches(offset);
+}
+
+static bool offersCanonicalForm(const DocumentCheck &check, size_t offset) {
+  std::optional<unsigned> item = findReplaceable(check.getDocument(), offset);
+  return item && isOnHead(check.getDocument(), *item, offset);
+}
+
+/// Whether the function may get a buffer, and frees none.
+static bool lacksDeallocs(const Document &document, unsigned index) {
+  const Item &item = document.getOutline().items[index];
+  Lexer lexer(document.getText(), item.locate(item.body));
+  bool mayAllocate = false;
+  for (Token token = lexer.next(); !token.is(Token::End);
+       token = lexer.next()) {
+    StringRef name = token.getName();
+    if (name == "memref.dealloc" || name == "bufferization.dealloc")
+      return false;
+    mayAllocate |= name == "memref.alloc" || name == "bufferization.clone";
+  }
+  return mayAllocate;
+}
+
+static bool offersDeallocs(const DocumentCheck &check, size_t offset) {
+  const Document &document = check.getDocument();
+  std::optional<unsigned> item = findReplaceable(document, offset);
+  auto isLeakHere = [&](const Finding &finding) {
+    return finding.rule == "leak" &&
+           document.getLines().getLine(finding.span.begin) ==
+               document.getLines().getLine(offset);
+  };
+  return item &&
+         (isOnHead(document, *item, offset) ||
+          llvm::any_of(check.getFindings(), isLeakHere)) &&
+         lacksDeallocs(document, *item);
+}
+
+static void replaceFunction(Request &request, size_t offset, StringRef preset,
+                            DeferredAction::Done done) {
+  const Document &document = request.getDocument();
+  std::optional<unsigned> item = findReplaceable(document, offset);
+  if (!item)
+    return done({}, "there is no function here");
+  // With its default options, the pipeline keeps the function's signature.
+  PreviewRequest common;
+  common.pipeline = llvm::cantFail(resolvePipeline(preset, {}, {}));
+  ReplacementJob job{requestFunctionAlone(document, *item, std::move(common)),
+                     preset == "dealloc"};
+  size_t start = getLineStart(document, document.getOutline().items[*item]);
+  request.keep(request.session.pool.submit(
+      job, {Lane::Requested, kTimeLimit},
+      [start, done = std::move(done)](Outcome<Replacement> outcome) {
+        if (!outcome.result)
+          return done({}, "the pipeline " + outcome.failure);
+        for (TextEdit &edit : outcome.result->edits)
+          edit.span = edit.span.shifted(static_cast<ptrdiff_t>(start));
+        done(std::move(outcome.result->edits), outcome.result->objection);
+      }));
+}
+
+const DeferredAction bufferlens::kCanonicalFormAction = {
+    "Replace with canonical form", "refactor.rewrite", offersCanonicalForm,
+    [](Request &request, size_t offset, DeferredAction::Done done) {
+      replaceFunction(request, offset, "canonicalize", std::move(done));
+    }};
+
+const DeferredAction bufferlens::kInsertDeallocsAction = {
+    "Insert deallocations", "refactor.rewrite", offersDeallocs,
+    [](Request &request, size_t offset, DeferredAction::Done done) {
+      replaceFunction(request, offset, "dealloc", std::move(done));
+    }};

@@ -1,0 +1,245 @@
+"""Previews, the code actions that run pipelines, and bytecode, over LSP."""
+
+import base64
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+from editor import Editor, apply_edit
+from tools import BUFFERLENS, BUILD, LLVM_TOOLS, run
+
+PLUGIN = BUILD / "lib" / "PoolPlugin.so"
+RESOLVING = {"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}}}}
+CANONICAL, DEALLOCS = "Replace with canonical form", "Insert deallocations"
+
+TWO_SPLITS = """\
+// RUN: acme-opt %s --cse | FileCheck %s
+func.func @first(%x: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %same = arith.addi %x, %zero : i32
+
+  %square = arith.muli %same,
+                       %same : i32
+  return %square : i32
+}
+// -----
+func.func @second(%m: memref<4xf32>) {
+  memref.copy %m, %m : memref<4xf32> to memref<4xf32>
+  return
+}
+func.func @third() {
+  return
+}
+"""
+COMMENTED = """\
+func.func @f(%x: i32) -> i32 { // größe
+  // nothing is added
+  %zero = arith.constant 0 : i32 // gone
+  %same = arith.addi %x, %zero : i32
+  %square = arith.muli %same, %same : i32 // stays
+  return %square : i32
+}
+func.func @broken() { %half = arith.
+}"""
+COMMENTED_CANONICAL = """\
+func.func @f(%x: i32) -> i32 { // größe
+  // nothing is added
+  // gone
+  %square = arith.muli %x, %x : i32 // stays
+  return %square : i32
+}
+func.func @broken() { %half = arith.
+}"""
+LEAKING = """\
+module {
+  func.func private @use(memref<4xf32>)
+  func.func @f() {
+    %m = memref.alloc() : memref<4xf32>
+    call @use(%m) : (memref<4xf32>) -> ()
+    return
+  }
+}
+"""
+FREED_BY_CALLEE = """\
+func.func private @release(%m: memref<4xi32>) {
+  memref.dealloc %m : memref<4xi32>
+  return
+}
+func.func @cloning(%a: memref<4xi32>, %i: index) -> i32 {
+  %b = bufferization.clone %a : memref<4xi32> to memref<4xi32>
+  call @release(%a) : (memref<4xi32>) -> ()
+  %x = memref.load %b[%i] : memref<4xi32>
+  memref.dealloc %b : memref<4xi32>
+  return %x : i32
+}
+func.func @handing_over() {
+  %m = memref.alloc() : memref<4xi32>
+  call @release(%m) : (memref<4xi32>) -> ()
+  return
+}
+"""
+
+
+def preview(editor, **params):
+    return editor.request("bufferlens/preview", {"textDocument": {"uri": editor.uri}, **params})["result"]
+
+
+def sources(printed):
+    return dict(zip(map(str.strip, printed["text"].splitlines()), printed["sourceLines"], strict=True))
+
+
+def actions(editor, marked):
+    place = editor.at(marked)
+    context = {"diagnostics": [], "only": ["refactor"]}
+    return {a["title"]: a for a in editor.ask("codeAction", range={"start": place, "end": place}, context=context)}
+
+
+def is_running(process):
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
+def wait_until(condition):
+    for _ in range(600):
+        if condition():
+            return
+        time.sleep(0.1)
+    raise AssertionError("it never happened")
+
+
+class Previews(unittest.TestCase):
+    def test_lines_map_to_the_source(self):
+        with Editor() as editor:
+            editor.open(TWO_SPLITS)
+            result = preview(editor)
+        self.assertEqual((result["version"], result["error"], result["steps"]), (1, None, []))
+        self.assertEqual(result["arguments"], ["--canonicalize"])
+        self.assertEqual(sources(result["before"])["%same = arith.addi %x, %zero : i32"], 3)
+        after = sources(result["after"])
+        self.assertEqual(after["%square = arith.muli %x, %x : i32"], 5)
+        self.assertEqual(after["func.func @third() {"], 14)
+        self.assertIsNone(after["// -----"])
+
+    def test_scopes(self):
+        with Editor() as editor:
+            editor.open(TWO_SPLITS)
+            for scope, wanted in {"split": ["@second", "@third"], "function": ["@second"]}.items():
+                text = preview(editor, scope=scope, position=editor.at("memref.|copy"))["after"]["text"]
+                self.assertEqual([name for name in ("@first", "@second", "@third") if name in text], wanted)
+            result = preview(editor, scope="function", position=editor.at("// --|---"))
+            self.assertEqual(result["error"], "there is no function at the cursor")
+            for params in ({"scope": "module"}, {"scope": "split"}, {"steps": "yes"}):
+                answer = editor.request("bufferlens/preview", {"textDocument": {"uri": editor.uri}, **params})
+                self.assertEqual(answer["error"]["code"], -32602)
+
+    def test_steps(self):
+        with Editor() as editor:
+            editor.open(TWO_SPLITS)
+            result = preview(editor, pipeline="symbol-dce,canonicalize", steps=True)
+        idle, step = result["steps"]
+        self.assertEqual((idle["pass"], idle["changed"], idle["text"]), ("symbol-dce", False, ""))
+        self.assertEqual((idle["counts"]["copies"], step["delta"]["copies"]), (1, -1))
+        self.assertIn({"name": "FoldSelfCopy", "line": 11}, step["patterns"])
+        self.assertEqual(sources(step), sources(result["after"]))
+
+    def test_pipelines(self):
+        with Editor() as editor:
+            editor.open(TWO_SPLITS)
+            choices = editor.request("bufferlens/pipelines", {"textDocument": {"uri": editor.uri}})["result"]
+            self.assertEqual(choices[-1], {"pipeline": "run-line", "kind": "run-line", "description": "acme-opt --cse"})
+            self.assertEqual([preview(editor, pipeline=c["pipeline"])["error"] for c in choices], [None] * 6)
+            self.assertIn("cannot read 'cse('", preview(editor, pipeline="cse(")["error"])
+
+    def test_faults_name_their_pass(self):
+        with Editor() as editor:
+            editor.open(FREED_BY_CALLEE)
+            (fault,) = preview(editor, pipeline="cse,canonicalize")["faults"]
+        self.assertEqual((fault["pass"], fault["rule"], fault["line"]), ("canonicalize", "use-after-free", 7))
+
+    def test_the_server_outlives_a_crash_and_a_hang(self):
+        with Editor(BUFFERLENS, f"--load-pass-plugin={PLUGIN}") as editor:
+            editor.open(TWO_SPLITS)
+            hanging = editor.send("bufferlens/preview", {"textDocument": {"uri": editor.uri}, "pipeline": "pool-hang"})
+            editor.notify("$/cancelRequest", {"id": hanging})
+            self.assertEqual(editor.answer(hanging)["error"]["code"], -32800)
+            crashed = preview(editor, pipeline="canonicalize,pool-crash")
+            self.assertEqual(crashed["error"], "'pool-crash' crashed (Aborted)")
+            self.assertEqual(crashed["after"], preview(editor)["after"])
+
+    def test_cancelling_ends_what_an_outside_program_started(self):
+        with tempfile.TemporaryDirectory() as folder:
+            script, note = Path(folder, "slow-opt"), Path(folder, "child")
+            script.write_text(f"#!/bin/sh\nsleep 300 &\necho $! > '{note}'\nwait\n")
+            script.chmod(0o755)
+            with Editor(settings={"optPath": str(script)}) as editor:
+                editor.open(LEAKING)
+                request = editor.send("bufferlens/preview", {"textDocument": {"uri": editor.uri}})
+                wait_until(lambda: note.exists() and note.read_text())
+                child = int(note.read_text())
+                self.assertTrue(is_running(child))
+                editor.notify("$/cancelRequest", {"id": request})
+                wait_until(lambda: not is_running(child))
+
+
+class Actions(unittest.TestCase):
+    def test_canonical_form_keeps_comments_and_the_form_of_the_file(self):
+        for save in (str, lambda text: "\ufeff" + text.replace("\n", "\r\n")):
+            with Editor() as editor:
+                editor.open(save(COMMENTED))
+                offered = actions(editor, "func.func @|f")
+                self.assertEqual(list(offered), [CANONICAL])
+                self.assertNotIn("isPreferred", offered[CANONICAL])
+                self.assertEqual(apply_edit(editor.text, offered[CANONICAL]["edit"]), save(COMMENTED_CANONICAL))
+                self.assertEqual(actions(editor, "%sa|me ="), {})
+
+    def test_deallocations_are_inserted(self):
+        freed = LEAKING.replace("    return", "    memref.dealloc %m : memref<4xf32>\n    return")
+        with Editor(capabilities=RESOLVING) as editor:
+            editor.open(LEAKING)
+            for marked in ("func.func @|f", "%|m = "):
+                resolved = editor.request("codeAction/resolve", actions(editor, marked)[DEALLOCS])["result"]
+                self.assertEqual(apply_edit(LEAKING, resolved["edit"]), freed)
+            editor.open(freed)
+            self.assertNotIn(DEALLOCS, actions(editor, "func.func @|f"))
+
+    def test_an_action_declines_with_its_reason(self):
+        with Editor(capabilities=RESOLVING) as editor:
+            editor.open(FREED_BY_CALLEE)
+            for marked, title, reason in (
+                ("@|cloning", CANONICAL, "freed already"),
+                ("@|handing_over", DEALLOCS, "freed already"),
+                ("@|handing_over", CANONICAL, "change nothing"),
+            ):
+                answer = editor.request("codeAction/resolve", actions(editor, marked)[title])
+                self.assertIn(reason, answer["error"]["message"])
+
+    def test_a_function_that_shares_a_line_is_left_alone(self):
+        with Editor(capabilities=RESOLVING) as editor:
+            editor.open("module { func.func @f() {\n  return\n} }\n")
+            self.assertEqual(actions(editor, "@|f"), {})
+
+
+class Bytecode(unittest.TestCase):
+    def test_round_trip(self):
+        with Editor() as editor, tempfile.TemporaryDirectory() as folder:
+            editor.open(LEAKING)
+            output = editor.request("mlir/convertToBytecode", {"uri": editor.uri})["result"]["output"]
+            path = Path(folder, "größe.mlirbc")
+            path.write_bytes(base64.b64decode(output))
+            text = editor.request("mlir/convertFromBytecode", {"uri": path.as_uri()})["result"]["output"]
+            printed = run(LLVM_TOOLS / "mlir-opt", "--mlir-print-debuginfo", path).stdout.decode()
+        self.assertIn("memref.alloc", text)
+        self.assertEqual(text.strip(), printed.strip())
+
+    def test_refusals(self):
+        with Editor() as editor, tempfile.TemporaryDirectory() as folder:
+            for text, reason in ((TWO_SPLITS, "one module"), (COMMENTED, "line 8: ")):
+                editor.open(text)
+                self.assertIn(reason, editor.request("mlir/convertToBytecode", {"uri": editor.uri})["error"]["message"])
+            Path(folder, "text").write_text(LEAKING)
+            for name, reason in (("text", "not MLIR bytecode"), ("missing", "No such file"), (".", "is no file")):
+                answer = editor.request("mlir/convertFromBytecode", {"uri": Path(folder, name).as_uri()})
+                self.assertIn(reason, answer["error"]["message"])
