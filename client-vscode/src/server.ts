@@ -60,7 +60,8 @@ export class Server implements vscode.Disposable {
   ): Promise<Requests[Method]["result"]> {
     await this.ready;
     if (!this.client?.needsStop()) throw new Error("The Bufferlens server is not running.");
-    return this.client.sendRequest(method, params, token);
+    // An undefined token would be sent as a second parameter.
+    return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
   }
 
   restart(): Promise<void> {
