@@ -8,7 +8,8 @@ namespace {
 class FaultFinder {
 public:
   explicit FaultFinder(Trace &trace)
-      : trace(trace), freed(trace.buffers.size()) {}
+      : trace(trace), freed(trace.buffers.size()),
+        firstFrees(trace.buffers.size()) {}
 
   void visit(EventId id);
   void findLeak(EventId allocation);
@@ -27,13 +28,16 @@ private:
   Trace &trace;
   /// For each buffer, the paths on which it has been freed so far.
   std::vector<Cond> freed;
+  /// For each buffer, the frees so far that are the first on some path.
+  std::vector<SmallVector<EventId, 1>> firstFrees;
   llvm::MapVector<std::pair<const void *, unsigned>, Suspect> suspects;
 };
 } // namespace
 
 std::optional<EventId> FaultFinder::findCause(const Event &event,
                                               Cond bad) const {
-  for (EventId id : trace.buffers[event.buffer].timeline.frees)
+  // The latest have the most tests in common with the event, so cost least.
+  for (EventId id : llvm::reverse(firstFrees[event.buffer]))
     if (trace.events[id].when.meets(bad))
       return id;
   return std::nullopt;
@@ -88,6 +92,8 @@ void FaultFinder::visit(EventId id) {
     report(MemoryFault::DoubleFree, event.when & gone);
     if (event.extent == Extent::Part)
       report(MemoryFault::FreeOfPart, event.when);
+    if (!event.when.implies(gone))
+      firstFrees[event.buffer].push_back(id);
     gone |= event.when;
     return;
   case Action::Outlive:

@@ -279,20 +279,15 @@ bool MergeAttempt::sinkFree(const Event &free, Cond elsewhere) {
       !source.isLocal() || !isa<memref::DeallocOp>(free.op) ||
       stripViews(pairing.read->value) != source.origin)
     return false;
-  if (planner.soleEnds.empty())
-    for (const BlockEnd &end : trace.blockEnds)
-      if (auto [entry, isNew] = planner.soleEnds.try_emplace(end.op, &end);
-          !isNew)
-        entry->second = nullptr;
-
-  // The free comes after the definition on all paths, so each arm does too,
-  // unless the definition lies beyond the join or in the copy's own arm.
+  // A free after the join that names the source shows that every arm can.
   if (stripViews(free.value) != source.origin ||
       free.op->getBlock() == copy->getBlock())
     return false;
   Cond covered;
   for (Operation *arm : findOtherArms(copy->getBlock())) {
-    const BlockEnd *end = planner.soleEnds.lookup(arm);
+    auto runs = trace.endsByBlock.lookup(arm->getBlock());
+    const BlockEnd *end =
+        runs.size() == 1 ? &trace.blockEnds[runs[0]] : nullptr;
     if (!end || end->time < source.birth || end->time > free.time)
       return false;
     for (ArrayRef<EventId> uses :

@@ -53,7 +53,6 @@ private:
   std::vector<Timeline> families;
   /// Clones whose group was tried in vain.
   DenseSet<Operation *> triedInGroup;
-  DenseMap<Operation *, const BlockEnd *> soleEnds;
 
   friend class MergeAttempt;
 };

@@ -169,6 +169,8 @@ struct Trace {
   /// Run 0 is the whole function.
   std::vector<LoopRun> loopRuns;
   std::vector<BlockEnd> blockEnds;
+  /// Indices into `blockEnds`.
+  DenseMap<Block *, SmallVector<unsigned, 1>> endsByBlock;
   DenseMap<Value, Join> joins;
   /// The paths that return, and what each result stands for on them.
   Cond returns;

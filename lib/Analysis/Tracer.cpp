@@ -1,7 +1,6 @@
 #include "Analysis/Tracer.h"
 
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
-#include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -59,6 +58,8 @@ void Tracer::buildTimelines() {
   for (BufferId id = trace.buffers.size() - 1; id != Trace::kElsewhere; --id)
     if (trace.buffers[id].isShared())
       trace.firstShared = id;
+  for (auto [index, end] : llvm::enumerate(trace.blockEnds))
+    trace.endsByBlock[end.op->getBlock()].push_back(index);
   trace.eventsByOp.reserve(trace.events.size());
   for (auto [id, event] : llvm::enumerate(trace.events)) {
     trace.eventsByOp[event.op].push_back(id);
@@ -353,7 +354,7 @@ Targets Tracer::getTargets(Value value) {
   for (unsigned at = current->enclosure; at != FlowGraph::kNone;
        at = graph.enclosures[at].parent) {
     Operation *op = graph.enclosures[at].op;
-    bool endsWithOp = isa<LoopLikeOpInterface, DestinationStyleOpInterface>(op);
+    bool endsWithOp = isa<LoopLikeOpInterface>(op);
     for (const Target &target : targets) {
       Buffer &buffer = trace.buffers[target.buffer];
       if (buffer.birth > enclosureBegins[at])

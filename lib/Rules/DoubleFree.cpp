@@ -3,16 +3,21 @@
 
 using namespace bufferlens;
 
+/// Keeps the rule linear in the number of frees.
+static constexpr unsigned kMaxFreesTried = 16;
+
 /// Whether another op has freed all that this one frees, whenever it does.
 static bool isNeverFirst(const Trace &trace, Operation *op) {
   return llvm::all_of(trace.getEvents(op), [&](EventId id) {
     const Event &free = trace.events[id];
+    ArrayRef<EventId> frees = trace.buffers[free.buffer].timeline.frees;
+    frees = {frees.begin(), llvm::lower_bound(frees, id)};
     Cond freed;
-    for (EventId earlier : trace.buffers[free.buffer].timeline.frees) {
-      if (earlier >= id || free.when.implies(freed))
-        break;
+    for (EventId earlier : llvm::reverse(frees.take_back(kMaxFreesTried))) {
       if (trace.events[earlier].op != op)
         freed |= trace.events[earlier].when;
+      if (free.when.implies(freed))
+        break;
     }
     return free.when.implies(freed);
   });

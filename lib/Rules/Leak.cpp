@@ -101,21 +101,22 @@ std::optional<Rewrite> FreePlacer::place(Cond leaked) {
   Rewrite rewrite;
   Cond covered;
   const BlockEnd *ownEnd = nullptr;
-  auto isEarlier = [&](const BlockEnd &end) { return end.time < join.time; };
+  for (unsigned index : trace.endsByBlock.lookup(name.getParentBlock()))
+    if (!ownEnd && trace.blockEnds[index].time >= join.time)
+      ownEnd = &trace.blockEnds[index];
+  // One dealloc for the value's own block is better than one in each arm.
+  unsigned begin =
+      ownEnd && canFree(join.reach & trace.returns) ? ownEnd->time : join.time;
+  auto isEarlier = [&](const BlockEnd &end) { return end.time < begin; };
   for (const BlockEnd &end :
        llvm::make_range(llvm::partition_point(trace.blockEnds, isEarlier),
                         trace.blockEnds.end())) {
     if (!search.spend())
       return std::nullopt;
-    bool isOwn = end.op->getBlock() == name.getParentBlock();
-    if (isOwn && !ownEnd)
-      ownEnd = &end;
     Cond when = end.reach & trace.returns;
-    // One dealloc for the value's own block is better than one in each arm.
-    if (!when.meets(leaked) || when.meets(covered) ||
-        end.loopRun != join.loopRun || !canFree(when) ||
-        !dominance.properlyDominates(name, end.op) ||
-        (!isOwn && !ownEnd && canFree(join.reach & trace.returns)))
+    if (end.loopRun != join.loopRun || !when.meets(leaked) ||
+        when.meets(covered) || !canFree(when) ||
+        !dominance.properlyDominates(name, end.op))
       continue;
     if (std::optional<Place> place = findPlaceBefore(end, when)) {
       insertDealloc(rewrite, *place, name);

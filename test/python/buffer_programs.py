@@ -148,7 +148,9 @@ class Writer:
 
     def take(self):
         """An owned buffer that the caller must hand on."""
-        return self.disown(self.random.choice(self.owned) if self.owned and self.random.random() < 0.4 else self.clone())
+        return self.disown(
+            self.random.choice(self.owned) if self.owned and self.random.random() < 0.4 else self.clone()
+        )
 
     def borrow(self):
         if self.random.random() < 0.5:
@@ -259,7 +261,9 @@ class Writer:
         return ", ".join(taken)
 
     def nest(self):
-        self.emit(self.random.choice([f"scf.if {self.test()}", f"scf.for {self.name('%i')} = %c0 to %n step %c1"]) + " {")
+        self.emit(
+            self.random.choice([f"scf.if {self.test()}", f"scf.for {self.name('%i')} = %c0 to %n step %c1"]) + " {"
+        )
         with self.scope():
             self.body()
         self.emit("}")
@@ -304,10 +308,12 @@ class Writer:
         starts = [self.take() for _ in range(width)]
         name, index, held = self.name("%last"), self.name("%i"), [self.name("%held") for _ in starts]
         types = ", ".join([T] * width)
-        inits = ", ".join(f"{h} = {s}" for h, s in zip(held, starts))
+        inits = ", ".join(f"{held[slot]} = {start}" for slot, start in enumerate(starts))
         is_while = self.random.random() < 0.4
         if is_while:
-            self.emit(f"{name}:{width + 1} = scf.while ({inits}, {index} = %c0) : ({types}, index) -> ({types}, index) {{")
+            self.emit(
+                f"{name}:{width + 1} = scf.while ({inits}, {index} = %c0) : ({types}, index) -> ({types}, index) {{"
+            )
             more = self.let("more", f"arith.cmpi slt, {index}, %n : index")
             self.emit(f"scf.condition({more}) {', '.join(held)}, {index} : {types}, index")
             self.emit(f"}} do {{ ^body({', '.join(f'{h}: {T}' for h in held)}, {index}: index):")

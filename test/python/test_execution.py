@@ -20,7 +20,10 @@ LOWERING = """--expand-realloc --bufferization-lower-deallocations --convert-buf
     --convert-linalg-to-loops --expand-strided-metadata --lower-affine --convert-scf-to-cf
     --finalize-memref-to-llvm=use-generic-functions --convert-vector-to-llvm --convert-to-llvm
     --reconcile-unrealized-casts"""
-LIBRARIES = [BUILD / "lib" / "libchecking-allocator.so", min((LLVM_TOOLS.parent / "lib").glob("libmlir_c_runner_utils.so*"))]
+LIBRARIES = [
+    BUILD / "lib" / "libchecking-allocator.so",
+    min((LLVM_TOOLS.parent / "lib").glob("libmlir_c_runner_utils.so*")),
+]
 
 
 class Behaviour(NamedTuple):
