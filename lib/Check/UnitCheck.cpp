@@ -174,6 +174,9 @@ UnitReport bufferlens::checkUnit(const ParsedUnit &unit,
     return result;
 
   analysis.findUnknownDialects(result.findings);
+  // Without a summary, callers assume that the function may do anything.
+  if (hasHalfTypedOp(unit))
+    return result;
   for (Operation *op : unit.getOps())
     if (auto function = dyn_cast<FunctionOpInterface>(op);
         function && !function.isExternal())
