@@ -122,8 +122,9 @@ describe("the extension", () => {
       assert.match(await preview("modified"), /Pass \d+ of \d+: one-shot-bufferize.*\n.*1 allocation \(\+1\)/),
     );
     await editor.run("Bufferlens: Copy as mlir-opt Command");
-    await editor.statusItem("Copied the command").waitFor();
-    const command = await editor.page.evaluate(() => navigator.clipboard.readText());
+    const clipboard = () => editor.page.evaluate(() => navigator.clipboard.readText());
+    await eventually(async () => assert.match(await clipboard(), /^mlir-opt /));
+    const command = await clipboard();
     assert.match(execSync(command.replace(/^mlir-opt/, "mlir-opt-22"), { encoding: "utf8" }), /memref\.copy/);
   });
 
