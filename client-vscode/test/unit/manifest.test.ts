@@ -31,3 +31,9 @@ test("the schema of .bufferlens.json nests its keys, and has no program", () => 
   assert.equal(properties.bufferization.properties.timeLimit.type, "number");
   assert.equal(properties.optPath, undefined);
 });
+
+test("the rules are those of docs/rules.md", () => {
+  const documented = [...read("../docs/rules.md").matchAll(/^#+ ([a-z-]+)$/gm)].map(([, name]) => name);
+  const schema = JSON.parse(read("dist/bufferlens.schema.json"));
+  assert.deepEqual(new Set(schema.properties.rules.propertyNames.enum), new Set(documented));
+});
