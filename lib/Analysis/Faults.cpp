@@ -57,14 +57,16 @@ void FaultFinder::suspect(MemoryFault::Kind kind, EventId id, Cond bad,
   if (known.fault)
     return;
 
+  // The operand may be a different faulty buffer on each path.
+  Cond all = kind == MemoryFault::Leak ? bad : known.bad & context;
   // A flag that guards the op may say exactly when the op is right.
   bool isGuarded = kind != MemoryFault::Leak && context != buffer.born &&
                    trace.conditions.dependsOnFlag(context);
   std::optional<Witness> witness;
-  if (context.implies(bad) && !(isGuarded && buffer.isPinned))
-    witness = trace.conditions.findWitness(bad, context).value_or(Witness());
+  if (context.implies(all) && !(isGuarded && buffer.isPinned))
+    witness = trace.conditions.findWitness(all, context).value_or(Witness());
   else if (!isGuarded)
-    witness = trace.conditions.findWitness(bad, context);
+    witness = trace.conditions.findWitness(all, context);
   if (!witness)
     return;
   std::optional<EventId> cause;
@@ -72,7 +74,7 @@ void FaultFinder::suspect(MemoryFault::Kind kind, EventId id, Cond bad,
     cause = findCause(event, bad);
   if (!trace.conditions.isExhausted())
     known.fault = MemoryFault{
-        kind, id, cause, bad, context.implies(bad), std::move(*witness)};
+        kind, id, cause, bad, context.implies(all), std::move(*witness)};
 }
 
 void FaultFinder::visit(EventId id) {
