@@ -219,13 +219,8 @@ static void listActions(Request &request) {
   request.keep(list);
   SmallVector<unsigned> units = request.check->getOutline().findUnits(
       toSpan(request.getDocument(), request.params.at("range")));
-  request.when(
-      [&request, units] {
-        return llvm::all_of(units, [&](unsigned unit) {
-          return request.check->isChecked(unit);
-        });
-      },
-      [list = list.get()] { list->start(); });
+  request.whenReported(units, Stage::Buffers,
+                       [list = list.get()] { list->start(); });
 }
 
 static void resolveAction(Request &request, Features &features) {
@@ -235,17 +230,11 @@ static void resolveAction(Request &request, Features &features) {
   });
   if (found == std::end(kDeferredActions) || action.contains("edit"))
     return request.reply(action);
-  const json &data = action.at("data");
-  request.uri = data.at("uri");
-  request.version = data.at("version");
-  auto document = features.documents.find(request.uri);
-  if (document == features.documents.end() ||
-      document->second.getVersion() != request.version)
-    return request.fail(ErrorCode::ContentModified, "the document has changed");
-  request.check = document->second.getCheck();
+  if (failed(features.bindResolved(request)))
+    return;
   (*found)->compute(
       request,
-      std::min(data.at("offset").get<size_t>(),
+      std::min(action.at("data").at("offset").get<size_t>(),
                request.getDocument().getText().size()),
       [&request](const TextEdits &edits, const std::string &objection) {
         if (!objection.empty())

@@ -14,10 +14,7 @@ static void withMemory(Request &request, const SmallVector<unsigned> &units,
                        bool bufferize, Lane slowLane,
                        std::function<void(Functions)> then) {
   const DocumentCheck &check = *request.check;
-  auto isChecked = [&check, units] {
-    return llvm::all_of(units, [&](unsigned u) { return check.isChecked(u); });
-  };
-  request.when(isChecked, [=, &request, &check] {
+  request.whenReported(units, Stage::Buffers, [=, &request, &check] {
     auto byUnit = std::make_shared<std::map<unsigned, Functions>>();
     auto add = [=](unsigned unit, Functions functions) {
       (*byUnit)[unit] = std::move(functions);
@@ -122,12 +119,9 @@ static void addPreviewLens(const Request &request, size_t offset,
 /// Waits for the findings too, since a lens counts their fixes.
 static void withLensMemory(Request &request, const SmallVector<unsigned> &units,
                            std::function<void(Functions)> then) {
-  request.when(
-      [&check = *request.check, units] {
-        return llvm::all_of(units,
-                            [&](unsigned u) { return check.isAnalysed(u); });
-      },
-      [=, &request] { withMemory(request, units, true, Lane::Slow, then); });
+  request.whenReported(units, Stage::Bufferization, [=, &request] {
+    withMemory(request, units, true, Lane::Slow, then);
+  });
 }
 
 static void listLenses(Request &request) {
@@ -166,14 +160,8 @@ static void listLenses(Request &request) {
 static void resolveLens(Request &request, Features &features) {
   if (request.params.contains("command"))
     return request.reply(request.params);
-  const json &data = request.params.at("data");
-  request.uri = data.at("uri");
-  request.version = data.at("version");
-  auto document = features.documents.find(request.uri);
-  if (document == features.documents.end() ||
-      document->second.getVersion() != request.version)
-    return request.fail(ErrorCode::ContentModified, "the document has changed");
-  request.check = document->second.getCheck();
+  if (failed(features.bindResolved(request)))
+    return;
   size_t offset =
       toSpan(request.getDocument(), request.params.at("range")).begin;
   unsigned unit = request.check->getOutline().findUnit(offset);

@@ -30,6 +30,18 @@ void Request::when(std::function<bool()> isReady, std::function<void()> then) {
   resumeIfReady();
 }
 
+void Request::whenReported(SmallVector<unsigned> units, Stage stage,
+                           std::function<void()> then) {
+  when(
+      [this, stage, units = std::move(units)] {
+        return llvm::all_of(units, [&](unsigned unit) {
+          return stage == Stage::Buffers ? check->isChecked(unit)
+                                         : check->isAnalysed(unit);
+        });
+      },
+      std::move(then));
+}
+
 void Request::resumeIfReady() {
   if (isAnswered() || !condition || !condition())
     return;
@@ -43,4 +55,18 @@ void Request::guard(function_ref<void()> step) {
   } catch (const json::exception &error) {
     fail(ErrorCode::InvalidParams, StringRef(error.what()).split("] ").second);
   }
+}
+
+LogicalResult Features::bindResolved(Request &request) const {
+  const json &data = request.params.at("data");
+  request.uri = data.at("uri");
+  request.version = data.at("version");
+  auto document = documents.find(request.uri);
+  if (document == documents.end() ||
+      document->second.getVersion() != request.version) {
+    request.fail(ErrorCode::ContentModified, "the document has changed");
+    return failure();
+  }
+  request.check = document->second.getCheck();
+  return success();
 }

@@ -43,6 +43,9 @@ public:
   /// Goes on, maybe at once, when the progress of `check` makes `condition`
   /// true. If the document changes first, the request fails as outdated.
   void when(std::function<bool()> condition, std::function<void()> then);
+  /// The same, once every unit has its findings of `stage`.
+  void whenReported(SmallVector<unsigned> units, Stage stage,
+                    std::function<void()> then);
   bool isWaiting() const { return condition != nullptr; }
   void resumeIfReady();
 
@@ -72,6 +75,10 @@ struct Features {
   void on(const std::string &method, Handler handler) {
     methods[method] = {std::move(handler), false};
   }
+
+  /// Binds a request that resolves an item to the version in the item's `data`.
+  /// If that version is gone, the request is answered as outdated.
+  LogicalResult bindResolved(Request &request) const;
 
   struct Method {
     Handler handle;
