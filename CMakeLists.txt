@@ -38,6 +38,7 @@ if(CCACHE)
     ${CCACHE})
 endif()
 
+include(lib/Layers.cmake)
 add_subdirectory(lib)
 add_subdirectory(server)
 if(BUFFERLENS_TESTS)

@@ -1,16 +1,21 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(BufferlensCore STATIC ${sources})
-target_include_directories(BufferlensCore PUBLIC
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_include_directories(BufferlensCore SYSTEM PUBLIC
-  $<BUILD_INTERFACE:${MLIR_INCLUDE_DIRS}>
-  $<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS}>)
-target_link_libraries(BufferlensCore PUBLIC MLIR LLVM
-  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-target_precompile_headers(BufferlensCore PRIVATE <Support/Precompiled.h>)
-# Our own common headers are slow to parse too. A debug build leaves them
-# out, so that editing one does not rebuild everything.
-foreach(header Rules/Rule.h Source/Document.h Source/ParsedUnit.h Preview/Result.h)
-  target_precompile_headers(BufferlensCore PRIVATE
-    "$<$<CONFIG:Release>:<${header}$<ANGLE-R>>")
-endforeach()
+bufferlens_add_layer(Support)
+target_include_directories(BufferlensSupport SYSTEM PUBLIC
+  ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+target_link_libraries(BufferlensSupport PUBLIC nlohmann_json::nlohmann_json)
+target_precompile_headers(BufferlensSupport PRIVATE Support/Precompiled.h)
+
+bufferlens_add_layer(Options USES Support)
+bufferlens_add_layer(Syntax USES Support)
+bufferlens_add_layer(Dialects USES Syntax)
+bufferlens_add_layer(Parse USES Dialects Options)
+bufferlens_add_layer(Buffers USES Parse)
+bufferlens_add_layer(Tensors USES Buffers)
+bufferlens_add_layer(Rewrite USES Parse)
+bufferlens_add_layer(Rules USES Tensors Rewrite)
+bufferlens_add_layer(Check USES Rules)
+bufferlens_add_layer(Memory USES Check)
+bufferlens_add_layer(Preview USES Rules)
+bufferlens_add_layer(Navigation USES Memory)
+
+bufferlens_archive_layers(BufferlensCore)
+target_link_libraries(BufferlensCore PUBLIC MLIR LLVM)

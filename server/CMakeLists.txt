@@ -1,16 +1,17 @@
 find_package(Threads REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/server/tools/[^/]*$")
-add_library(BufferlensServer STATIC ${sources})
+bufferlens_add_layer(Process USES Rules)
+bufferlens_add_layer(Engine USES Process Check Memory Preview Navigation)
+configure_file(Version.h.in generated/Version.h)
+target_include_directories(BufferlensEngine PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
+bufferlens_add_layer(Cli USES Engine)
+bufferlens_add_layer(Lsp USES Cli)
+
+bufferlens_archive_layers(BufferlensServer Main.cpp)
 target_include_directories(BufferlensServer PUBLIC
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(BufferlensServer PUBLIC BufferlensCore Threads::Threads)
-target_precompile_headers(BufferlensServer REUSE_FROM BufferlensCore)
-configure_file(Version.h.in generated/Version.h)
-target_include_directories(BufferlensServer PRIVATE
-  ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_precompile_headers(BufferlensServer REUSE_FROM BufferlensSupport)
 
 add_executable(bufferlens tools/bufferlens.cpp)
 target_link_libraries(bufferlens PRIVATE BufferlensServer)

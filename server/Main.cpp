@@ -1,8 +1,8 @@
 #include "bufferlens/Main.h"
 
+#include "Check/SimplifyPass.h"
 #include "Cli/Command.h"
 #include "Cli/ProjectFlags.h"
-#include "Rewrite/SimplifyPass.h"
 #include "Version.h"
 
 #include "llvm/Config/llvm-config.h"

@@ -1,10 +1,10 @@
 #include "Check/UnitCheck.h"
 
-#include "Analysis/BufferModel.h"
-#include "Check/Directives.h"
+#include "Buffers/BufferModel.h"
+#include "Dialects/ForeignDialects.h"
 #include "Rewrite/Compatibility.h"
 #include "Rewrite/Validation.h"
-#include "Source/ForeignDialects.h"
+#include "Syntax/Directives.h"
 
 using namespace bufferlens;
 

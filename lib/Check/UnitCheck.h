@@ -1,8 +1,8 @@
 // Runs the rules on one unit, and fixes what they find.
 #pragma once
 
+#include "Parse/ParsedUnit.h"
 #include "Rules/Rule.h"
-#include "Source/ParsedUnit.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "Memory/Chart.h"
 
-#include "Analysis/Views.h"
+#include "Buffers/Views.h"
 #include "Memory/LiveBytes.h"
 #include "Support/Bytes.h"
 

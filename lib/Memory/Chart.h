@@ -1,7 +1,7 @@
 // Lays what the buffer model knows of a function along the function's ops.
 #pragma once
 
-#include "Analysis/BufferModel.h"
+#include "Buffers/BufferModel.h"
 #include "Memory/FunctionMemory.h"
 
 namespace bufferlens {

@@ -1,7 +1,7 @@
 // A function's buffers, laid along its ops. Free of IR, so it can be sent.
 #pragma once
 
-#include "Source/Text.h"
+#include "Support/Text.h"
 
 namespace bufferlens {
 

@@ -1,7 +1,7 @@
 // How much memory a function holds at each op, on the worst path to that op.
 #pragma once
 
-#include "Analysis/Trace.h"
+#include "Buffers/Trace.h"
 #include "Memory/FunctionMemory.h"
 
 namespace bufferlens {

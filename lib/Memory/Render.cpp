@@ -1,7 +1,7 @@
 #include "Memory/Render.h"
 
-#include "Source/Lexer.h"
 #include "Support/Markdown.h"
+#include "Syntax/Lexer.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"

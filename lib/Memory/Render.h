@@ -4,7 +4,7 @@
 
 #include "Check/UnitCheck.h"
 #include "Memory/FunctionMemory.h"
-#include "Source/Document.h"
+#include "Syntax/Document.h"
 
 namespace bufferlens {
 

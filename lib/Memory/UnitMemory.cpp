@@ -1,9 +1,9 @@
 #include "Memory/UnitMemory.h"
 
-#include "Analysis/OneShot.h"
 #include "Memory/Chart.h"
-#include "Source/OpaqueForm.h"
+#include "Parse/OpaqueForm.h"
 #include "Support/Bytes.h"
+#include "Tensors/OneShot.h"
 
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"

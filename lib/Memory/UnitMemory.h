@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Memory/FunctionMemory.h"
-#include "Source/ParsedUnit.h"
+#include "Parse/ParsedUnit.h"
 
 namespace bufferlens {
 

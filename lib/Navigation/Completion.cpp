@@ -1,7 +1,7 @@
 #include "Navigation/Completion.h"
 
 #include "Navigation/SymbolTree.h"
-#include "Source/Recovery.h"
+#include "Parse/Recovery.h"
 
 #include "mlir/AsmParser/CodeComplete.h"
 #include "mlir/Support/DebugStringHelper.h"

@@ -1,9 +1,9 @@
 // What may be typed at the cursor.
 #pragma once
 
-#include "Source/Lexer.h"
-#include "Source/Outline.h"
-#include "Source/ParsedUnit.h"
+#include "Parse/ParsedUnit.h"
+#include "Syntax/Lexer.h"
+#include "Syntax/Outline.h"
 
 namespace bufferlens {
 

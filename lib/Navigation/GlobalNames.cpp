@@ -1,6 +1,6 @@
 #include "Navigation/Names.h"
 #include "Navigation/SymbolTree.h"
-#include "Source/Lookahead.h"
+#include "Syntax/Lookahead.h"
 
 #include "llvm/ADT/StringExtras.h"
 

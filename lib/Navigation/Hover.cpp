@@ -2,7 +2,7 @@
 
 #include "Memory/UnitMemory.h"
 #include "Navigation/Names.h"
-#include "Source/OpaqueForm.h"
+#include "Parse/OpaqueForm.h"
 #include "Support/Markdown.h"
 
 #include "mlir/IR/SymbolTable.h"

@@ -1,8 +1,8 @@
 // Where a name is defined and used.
 #pragma once
 
-#include "Source/Outline.h"
-#include "Source/ParsedUnit.h"
+#include "Parse/ParsedUnit.h"
+#include "Syntax/Outline.h"
 
 namespace bufferlens {
 

@@ -1,6 +1,6 @@
 #include "Navigation/Structure.h"
 
-#include "Source/Syntax.h"
+#include "Syntax/Syntax.h"
 
 using namespace bufferlens;
 

@@ -1,7 +1,7 @@
 // What an editor draws on a text: folds and colours. Neither needs a parse.
 #pragma once
 
-#include "Source/Outline.h"
+#include "Syntax/Outline.h"
 
 namespace bufferlens {
 

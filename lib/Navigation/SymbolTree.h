@@ -1,7 +1,7 @@
 // The symbols that a split defines, read from its text alone.
 #pragma once
 
-#include "Source/Outline.h"
+#include "Syntax/Outline.h"
 
 namespace bufferlens {
 

@@ -1,7 +1,7 @@
 #include "Preview/OutsideOpt.h"
 
 #include "Preview/PassRunner.h"
-#include "Source/Text.h"
+#include "Support/Text.h"
 
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/MemoryBuffer.h"

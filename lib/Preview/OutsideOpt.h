@@ -1,8 +1,8 @@
 // Runs passes in a project's own `*-opt` program.
 #pragma once
 
+#include "Options/Pipeline.h"
 #include "Preview/Input.h"
-#include "Preview/Pipeline.h"
 
 namespace bufferlens {
 

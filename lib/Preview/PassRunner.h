@@ -1,7 +1,7 @@
 // Runs passes in this process, and tells of each one as it ends.
 #pragma once
 
-#include "Preview/Pipeline.h"
+#include "Options/Pipeline.h"
 #include "Preview/Provenance.h"
 
 namespace bufferlens {

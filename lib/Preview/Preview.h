@@ -1,7 +1,7 @@
 // Runs a pipeline on one split, and reports each state of the IR.
 #pragma once
 
-#include "Preview/Pipeline.h"
+#include "Options/Pipeline.h"
 #include "Preview/Printer.h"
 
 namespace bufferlens {

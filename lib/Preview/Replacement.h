@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Preview/Preview.h"
-#include "Source/Text.h"
+#include "Support/Text.h"
 
 namespace bufferlens {
 

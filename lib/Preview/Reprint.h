@@ -3,7 +3,7 @@
 #pragma once
 
 #include "Preview/Result.h"
-#include "Source/Text.h"
+#include "Support/Text.h"
 
 namespace bufferlens {
 

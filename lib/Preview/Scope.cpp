@@ -1,6 +1,6 @@
 #include "Preview/Scope.h"
 
-#include "Source/UnitSource.h"
+#include "Syntax/UnitSource.h"
 
 using namespace bufferlens;
 

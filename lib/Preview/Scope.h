@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Preview/Preview.h"
-#include "Source/Document.h"
+#include "Syntax/Document.h"
 
 namespace bufferlens {
 

@@ -1,6 +1,6 @@
 #include "Preview/StepListing.h"
 
-#include "Source/Diff.h"
+#include "Support/Diff.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"

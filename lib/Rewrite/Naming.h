@@ -2,7 +2,7 @@
 // them.
 #pragma once
 
-#include "Source/ParsedUnit.h"
+#include "Parse/ParsedUnit.h"
 
 #include "mlir/IR/AsmState.h"
 #include "llvm/ADT/StringMap.h"

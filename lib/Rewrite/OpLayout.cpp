@@ -1,6 +1,6 @@
 #include "Rewrite/OpLayout.h"
 
-#include "Source/Lexer.h"
+#include "Syntax/Lexer.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -2,7 +2,7 @@
 // the op has its lines to itself, and without losing a comment.
 #pragma once
 
-#include "Source/Text.h"
+#include "Support/Text.h"
 
 namespace bufferlens {
 

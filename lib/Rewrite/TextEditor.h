@@ -1,8 +1,8 @@
 // Turns a rewrite of a unit's IR into edits of its text.
 #pragma once
 
+#include "Parse/ParsedUnit.h"
 #include "Rewrite/Rewrite.h"
-#include "Source/ParsedUnit.h"
 
 namespace bufferlens {
 

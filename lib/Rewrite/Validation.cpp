@@ -1,7 +1,6 @@
 #include "Rewrite/Validation.h"
 
 #include "Rewrite/TextEditor.h"
-#include "Rules/Rule.h"
 
 using namespace bufferlens;
 
@@ -81,8 +80,7 @@ static std::unique_ptr<ParsedUnit> parseEdited(const ParsedUnit &unit,
   for (UnitSource::Stub &stub : source.stubs)
     if (stub.offset >= old.span.end)
       stub.offset += growth;
-  auto parsed = std::make_unique<ParsedUnit>(
-      *unit.getRoot().getContext(), std::move(source), isExplainedByRule);
+  std::unique_ptr<ParsedUnit> parsed = unit.parseAlike(std::move(source));
   return parsed->getRoot() ? std::move(parsed) : nullptr;
 }
 

@@ -1,8 +1,8 @@
 // Proves edits of a text before they are handed out.
 #pragma once
 
+#include "Parse/ParsedUnit.h"
 #include "Rewrite/Rewrite.h"
-#include "Source/ParsedUnit.h"
 
 namespace bufferlens {
 

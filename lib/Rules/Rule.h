@@ -1,9 +1,9 @@
 // What a rule is, and what it is given.
 #pragma once
 
-#include "Analysis/Subject.h"
+#include "Parse/Subject.h"
 #include "Rewrite/Rewrite.h"
-#include "Source/Finding.h"
+#include "Support/Finding.h"
 
 #include <deque>
 #include <memory>

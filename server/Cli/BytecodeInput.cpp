@@ -1,8 +1,8 @@
 #include "Cli/BytecodeInput.h"
 
 #include "Cli/Command.h"
-#include "Previewing/BytecodeJob.h"
-#include "Source/Bytecode.h"
+#include "Engine/BytecodeJob.h"
+#include "Parse/Bytecode.h"
 
 using namespace bufferlens;
 

@@ -1,7 +1,7 @@
 // Lets commands read bytecode as they read text.
 #pragma once
 
-#include "Workers/WorkerPool.h"
+#include "Process/WorkerPool.h"
 
 namespace bufferlens {
 

@@ -1,11 +1,11 @@
 // `bufferlens check`
-#include "Checking/DocumentFix.h"
 #include "Cli/BytecodeInput.h"
 #include "Cli/Command.h"
 #include "Cli/Files.h"
 #include "Cli/Reporter.h"
-#include "Source/Bytecode.h"
-#include "Source/Diff.h"
+#include "Engine/DocumentFix.h"
+#include "Parse/Bytecode.h"
+#include "Support/Diff.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

@@ -1,6 +1,6 @@
 #include "Cli/Command.h"
 
-#include "Source/Bytecode.h"
+#include "Parse/Bytecode.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,9 +1,9 @@
 // What the subcommands share.
 #pragma once
 
-#include "Checking/Settings.h"
-#include "Source/Document.h"
-#include "Workers/WorkerPool.h"
+#include "Engine/Settings.h"
+#include "Process/WorkerPool.h"
+#include "Syntax/Document.h"
 
 #include "llvm/Support/CommandLine.h"
 

@@ -1,5 +1,5 @@
-#include "Checking/Settings.h"
 #include "Cli/Reporter.h"
+#include "Engine/Settings.h"
 
 using namespace bufferlens;
 using Json = nlohmann::ordered_json;

@@ -1,6 +1,6 @@
 // `bufferlens memory`
 #include "Cli/Command.h"
-#include "Memory/MemoryCache.h"
+#include "Engine/MemoryCache.h"
 #include "Memory/Render.h"
 
 #include "llvm/Support/WithColor.h"

@@ -1,8 +1,8 @@
 // `bufferlens preview`
 #include "Cli/BytecodeInput.h"
 #include "Cli/Command.h"
+#include "Engine/PreviewTask.h"
 #include "Preview/StepListing.h"
-#include "Previewing/PreviewTask.h"
 
 #include "llvm/Support/WithColor.h"
 

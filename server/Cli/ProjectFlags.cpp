@@ -1,6 +1,6 @@
 #include "Cli/ProjectFlags.h"
 
-#include "Source/Irdl.h"
+#include "Dialects/Irdl.h"
 
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"

@@ -1,8 +1,8 @@
 // Prints findings in the formats of `bufferlens check`.
 #pragma once
 
-#include "Source/Document.h"
-#include "Source/Finding.h"
+#include "Support/Finding.h"
+#include "Syntax/Document.h"
 
 namespace bufferlens {
 

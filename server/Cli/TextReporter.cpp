@@ -1,5 +1,5 @@
-#include "Checking/Settings.h"
 #include "Cli/Reporter.h"
+#include "Engine/Settings.h"
 
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/WithColor.h"

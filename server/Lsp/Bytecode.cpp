@@ -1,7 +1,7 @@
 // `mlir/convertFromBytecode` and `mlir/convertToBytecode`
-#include "Source/Bytecode.h"
+#include "Parse/Bytecode.h"
+#include "Engine/BytecodeJob.h"
 #include "Lsp/Request.h"
-#include "Previewing/BytecodeJob.h"
 
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FileSystem.h"

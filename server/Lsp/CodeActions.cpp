@@ -1,5 +1,5 @@
-#include "Checking/CheckJobs.h"
-#include "Checking/DocumentFix.h"
+#include "Engine/CheckJobs.h"
+#include "Engine/DocumentFix.h"
 #include "Lsp/DeferredAction.h"
 
 using namespace bufferlens;

@@ -1,8 +1,8 @@
 // JSON-RPC over stdin and stdout.
 #pragma once
 
+#include "Process/EventLoop.h"
 #include "Support/Fields.h"
-#include "Workers/EventLoop.h"
 
 namespace bufferlens {
 

@@ -1,9 +1,9 @@
 // A document in the editor: its text, its check, and what was published of it.
 #pragma once
 
-#include "Checking/DocumentCheck.h"
+#include "Engine/DocumentCheck.h"
+#include "Engine/MemoryCache.h"
 #include "Lsp/Protocol.h"
-#include "Memory/MemoryCache.h"
 
 namespace bufferlens {
 

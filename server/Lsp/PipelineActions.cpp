@@ -1,9 +1,9 @@
 // Code actions that replace a function by what a preset makes of it.
+#include "Dialects/ForeignDialects.h"
 #include "Lsp/DeferredAction.h"
 #include "Preview/Replacement.h"
 #include "Preview/Scope.h"
-#include "Source/ForeignDialects.h"
-#include "Source/Lexer.h"
+#include "Syntax/Lexer.h"
 
 using namespace bufferlens;
 

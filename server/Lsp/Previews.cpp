@@ -1,6 +1,6 @@
 // `bufferlens/preview` and `bufferlens/pipelines`
+#include "Engine/PreviewTask.h"
 #include "Lsp/Request.h"
-#include "Previewing/PreviewTask.h"
 
 #include "llvm/ADT/StringExtras.h"
 

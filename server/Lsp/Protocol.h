@@ -2,8 +2,8 @@
 #pragma once
 
 #include "Lsp/Connection.h"
-#include "Source/Document.h"
-#include "Source/Finding.h"
+#include "Support/Finding.h"
+#include "Syntax/Document.h"
 
 namespace bufferlens {
 

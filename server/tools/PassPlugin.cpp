@@ -1,5 +1,5 @@
 // Gives `mlir-opt --load-pass-plugin` the pass `bufferlens-simplify`.
-#include "Rewrite/SimplifyPass.h"
+#include "Check/SimplifyPass.h"
 
 #include "mlir/Tools/Plugins/PassPlugin.h"
 #include "llvm/Config/llvm-config.h"

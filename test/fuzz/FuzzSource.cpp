@@ -1,8 +1,8 @@
 // A libFuzzer target for the scanner and the recovery; see
 // docs/contributing.md.
-#include "Source/Document.h"
-#include "Source/ForeignDialects.h"
-#include "Source/ParsedUnit.h"
+#include "Dialects/ForeignDialects.h"
+#include "Parse/ParsedUnit.h"
+#include "Syntax/Document.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"

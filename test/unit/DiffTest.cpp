@@ -1,4 +1,4 @@
-#include "Source/Diff.h"
+#include "Support/Diff.h"
 
 #include <gtest/gtest.h>
 #include <random>

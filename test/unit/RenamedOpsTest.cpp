@@ -1,4 +1,4 @@
-#include "Source/RenamedOps.h"
+#include "Dialects/RenamedOps.h"
 
 #include "mlir/IR/MLIRContext.h"
 #include "mlir/IR/OperationSupport.h"

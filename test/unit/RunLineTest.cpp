@@ -1,5 +1,5 @@
-#include "Source/RunLine.h"
-#include "Analysis/Subject.h"
+#include "Options/RunLine.h"
+#include "Parse/Subject.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "Source/Text.h"
+#include "Support/Text.h"
 
 #include <gtest/gtest.h>
 #include <random>

@@ -1,0 +1,321 @@
+// The part of the tracer that decides which way branches go.
+#include "Buffers/Tracer.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
+#include "llvm/Support/CheckedArithmetic.h"
+
+using namespace bufferlens;
+using arith::CmpIPredicate;
+
+/// The input that stands for all memory and all callees.
+static constexpr uint64_t kWorld = 1;
+
+static Term constantTerm(int64_t value) { return {.constant = value}; }
+
+Term Tracer::newTerm(Trust trust, uint64_t inputs) {
+  return {std::nullopt, ++numTerms, inputs, trust};
+}
+
+Tracer::Fact Tracer::makeScalar(Value value, const Term &term) {
+  if (!value.getType().isInteger(1))
+    return {.term = term};
+  return {.truth = trace.conditions.get({.term = term, .condition = value})};
+}
+
+Term Tracer::getTerm(Value value) {
+  if (value.getType().isInteger(1))
+    return newTerm(Trust::Flag);
+  if (!isBuffer(value))
+    return getFact(value).term;
+  // The sizes of an argument are inputs; those of other buffers are computed.
+  auto argument = dyn_cast<BlockArgument>(value);
+  if (argument && argument.getOwner() == &trace.body->front())
+    return newTerm(Trust::Input, uint64_t{2} << (argument.getArgNumber() % 63));
+  return newTerm(Trust::Unsure);
+}
+
+Term Tracer::combineTerms(ValueRange values) {
+  Term result = newTerm(Trust::Input);
+  for (Value value : values) {
+    Term term = getTerm(value);
+    result.inputs |= term.inputs;
+    result.trust = std::max(result.trust, term.trust);
+  }
+  // Constants decide it, though the model does not compute how.
+  if (result.inputs == 0)
+    result.trust = std::max(result.trust, Trust::Unsure);
+  return result;
+}
+
+/// A term with the sign of `a - b`.
+Term Tracer::subtract(const Term &a, const Term &b, bool isSigned) {
+  Trust trust = std::max(a.trust, b.trust);
+  if (a.inputs & b.inputs)
+    trust = std::max(trust, Trust::Unsure);
+  Term fresh = newTerm(trust, a.inputs | b.inputs);
+  if (a.constant || b.constant)
+    return newTerm(std::max(trust, Trust::Unsure));
+  return differences.try_emplace({a.id, b.id, isSigned}, fresh).first->second;
+}
+
+Cond Tracer::isSameBuffer(const Targets &a, const Targets &b) {
+  Cond same;
+  for (const Target &x : a)
+    for (const Target &y : b) {
+      if (x.buffer == y.buffer)
+        same |= x.when & y.when;
+      else if (trace.buffers[x.buffer].isShared() &&
+               trace.buffers[y.buffer].isShared())
+        same |= x.when & y.when & newChoice(Trust::Flag);
+    }
+  return same;
+}
+
+Cond Tracer::compare(arith::CmpIOp op) {
+  CmpIPredicate predicate = op.getPredicate();
+  bool isEquality =
+      predicate == CmpIPredicate::eq || predicate == CmpIPredicate::ne;
+  auto withPolarity = [&](Cond equal) {
+    return predicate == CmpIPredicate::eq ? equal : !equal;
+  };
+  using Address = memref::ExtractAlignedPointerAsIndexOp;
+  auto first = op.getLhs().getDefiningOp<Address>();
+  auto second = op.getRhs().getDefiningOp<Address>();
+  if (isEquality && first && second)
+    return withPolarity(isSameBuffer(getTargets(first.getSource()),
+                                     getTargets(second.getSource())));
+  if (isEquality && op.getLhs().getType().isInteger(1)) {
+    Cond right = getTruth(op.getRhs());
+    return withPolarity(getTruth(op.getLhs()).select(right, !right));
+  }
+
+  // Bring it to `a == b`, `a < b` or `a <= b`, or the negation of one, with a
+  // constant or else the later term on the right.
+  Term a = getTerm(op.getLhs());
+  Term b = getTerm(op.getRhs());
+  bool isSigned = predicate < CmpIPredicate::ult;
+  bool isNegated = llvm::is_contained({CmpIPredicate::ne, CmpIPredicate::sgt,
+                                       CmpIPredicate::sge, CmpIPredicate::ugt,
+                                       CmpIPredicate::uge},
+                                      predicate);
+  bool isStrict = llvm::is_contained({CmpIPredicate::slt, CmpIPredicate::sge,
+                                      CmpIPredicate::ult, CmpIPredicate::uge},
+                                     predicate);
+  if (!b.constant && (a.constant || a.id > b.id)) {
+    std::swap(a, b);
+    isNegated ^= !isEquality;
+    isStrict ^= !isEquality;
+  }
+  int64_t bound = b.constant.value_or(0);
+  Test test{.term = a,
+            .low = isSigned ? Test::kMin : 0,
+            .condition = op.getResult(),
+            .conditionValue = !isNegated};
+  if (!b.constant || bound == Test::kMin || (!isSigned && bound < 0)) {
+    test.term = subtract(a, b, isSigned);
+    test.low = Test::kMin;
+    bound = 0;
+  }
+  test.high = isStrict ? bound - 1 : bound;
+  if (isEquality)
+    test.low = bound;
+  Cond passes = trace.conditions.get(test);
+  return isNegated ? !passes : passes;
+}
+
+std::optional<Cond> Tracer::evaluateLogic(Operation *op) {
+  auto operand = [&](unsigned index) {
+    return getTruth(op->getOperand(index));
+  };
+  if (auto comparison = dyn_cast<arith::CmpIOp>(op))
+    return compare(comparison);
+  if (isa<arith::AndIOp>(op))
+    return operand(0) & operand(1);
+  if (isa<arith::OrIOp>(op))
+    return operand(0) | operand(1);
+  if (isa<arith::XOrIOp>(op))
+    return operand(0).select(!operand(1), operand(1));
+  if (isa<arith::SelectOp>(op))
+    return operand(0).select(operand(1), operand(2));
+  return std::nullopt;
+}
+
+/// Gives a fact to each result of `op` that is not a buffer.
+void Tracer::defineScalars(Operation *op) {
+  if (llvm::all_of(op->getResults(), isBuffer))
+    return;
+  Value first = op->getResult(0);
+  bool isFlag = first.getType().isInteger(1);
+  if (APInt value;
+      op->hasTrait<OpTrait::ConstantLike>() && first.getType().isIntOrIndex() &&
+      matchPattern(op, m_ConstantInt(&value)) && value.getBitWidth() <= 64)
+    return define(
+        first, makeScalar(first, constantTerm(isFlag ? value.getZExtValue()
+                                                     : value.getSExtValue())));
+  if (op->hasTrait<OpTrait::ConstantLike>() && !isFlag)
+    return define(first, {.term = newTerm(Trust::Input)});
+  if (isFlag)
+    if (std::optional<Cond> truth = evaluateLogic(op))
+      return define(first, {.truth = *truth});
+
+  auto getResultTerm = [&](Value result) {
+    if (!op->isRegistered() || op->getNumRegions() != 0)
+      return newTerm(Trust::Flag);
+    if (isMemoryEffectFree(op)) {
+      Term term = combineTerms(op->getOperands());
+      // These rule out some values, which the model does not track.
+      StringRef name = op->getName().stripDialect();
+      if (name.starts_with("min") || name.starts_with("max") ||
+          name == "select")
+        term.trust = std::max(term.trust, Trust::Unsure);
+      return term;
+    }
+    // What comes from local memory, or along with a buffer, may be a record
+    // of who owns what.
+    bool isCall = isa<CallOpInterface>(op);
+    bool mayBeRecord =
+        llvm::any_of(op->getResults(), isBuffer) ||
+        llvm::any_of(op->getOperands(), [&](Value operand) {
+          return isBuffer(operand) &&
+                 llvm::any_of(getFact(operand).targets, [&](const Target &t) {
+                   const Buffer &buffer = trace.buffers[t.buffer];
+                   return isCall || buffer.storage != Storage::Argument;
+                 });
+        });
+    if (mayBeRecord && result.getType().isIntOrIndex())
+      return newTerm(Trust::Flag);
+    Term term = combineTerms(op->getOperands());
+    return newTerm(Trust::Input, kWorld | (isCall ? term.inputs : 0));
+  };
+  for (Value result : op->getResults())
+    if (!isBuffer(result))
+      define(result, makeScalar(result, getResultTerm(result)));
+}
+
+/// The value or constant that an affine bound is, if it is just that.
+static std::optional<OpFoldResult> getPlainBound(affine::AffineBound bound) {
+  AffineMap map = bound.getMap();
+  if (map.isSingleConstant())
+    return getAsIndexOpFoldResult(map.getContext(),
+                                  map.getSingleConstantResult());
+  if (map.getNumResults() == 1 && bound.getNumOperands() == 1 &&
+      isa<AffineDimExpr, AffineSymbolExpr>(map.getResult(0)))
+    return OpFoldResult(bound.getOperand(0));
+  return std::nullopt;
+}
+
+Cond Tracer::runsAnotherTrip(LoopLikeOpInterface loop, unsigned trips) {
+  std::optional<OpFoldResult> from = loop.getSingleLowerBound();
+  std::optional<OpFoldResult> to = loop.getSingleUpperBound();
+  std::optional<OpFoldResult> step = loop.getSingleStep();
+  if (auto affine = dyn_cast<affine::AffineForOp>(*loop)) {
+    from = getPlainBound(affine.getLowerBound());
+    to = getPlainBound(affine.getUpperBound());
+  }
+  auto toTerm = [&](OpFoldResult bound) {
+    if (auto value = dyn_cast<Value>(bound))
+      return getTerm(value);
+    return constantTerm(cast<IntegerAttr>(cast<Attribute>(bound)).getInt());
+  };
+
+  Test ends{.low = Test::kMin, .loop = loop, .trips = trips};
+  auto counted = dyn_cast<scf::ForOp>(*loop);
+  if (from && to && step && !(counted && counted.getUnsignedCmp())) {
+    Term lower = toTerm(*from);
+    Term upper = toTerm(*to);
+    std::optional<int64_t> stride = trips ? toTerm(*step).constant : 0;
+    if (std::optional<int64_t> covered =
+            stride ? llvm::checkedMulAdd<int64_t>(*stride, trips,
+                                                  lower.constant.value_or(0))
+                   : std::nullopt) {
+      ends.term = lower.constant ? upper : subtract(upper, lower, true);
+      ends.high = *covered;
+      return !trace.conditions.get(ends);
+    }
+  }
+  ends.term =
+      combineTerms(loop->getOperands().drop_back(loop.getInits().size()));
+  ends.term.trust = std::max(ends.term.trust, Trust::Unsure);
+  Cond isOver = trace.conditions.get(ends);
+  if (trips > 0)
+    trace.conditions.grant(isOver);
+  return !isOver;
+}
+
+/// The condition of the default, then that of each case.
+SmallVector<Cond, 2> Tracer::chooseCases(Value selector,
+                                         ArrayRef<int64_t> cases) {
+  Term term = getTerm(selector);
+  SmallVector<Cond, 2> choices{Cond::always()};
+  for (int64_t value : cases) {
+    Cond matches = trace.conditions.get(
+        {.term = term, .low = value, .high = value, .selector = selector});
+    choices.push_back(choices[0] & matches);
+    choices[0] = choices[0] - matches;
+  }
+  return choices;
+}
+
+/// For each edge, the paths that take it.
+SmallVector<Cond, 2> Tracer::chooseEdges(const Node &node) {
+  if (node.edges.size() <= 1)
+    return SmallVector<Cond, 2>(node.edges.size(), Cond::always());
+  Operation *op = node.branch;
+  SmallVector<Cond, 2> choices;
+  auto chooseRegion = [&](Cond enters, Region &region) {
+    for (const Edge &edge : node.edges)
+      choices.push_back(edge.region == &region ? enters : !enters);
+    return choices;
+  };
+
+  if (auto branch = dyn_cast_if_present<cf::CondBranchOp>(op)) {
+    Cond truth = getTruth(branch.getCondition());
+    return {truth, !truth};
+  }
+  if (auto branch = dyn_cast_if_present<scf::IfOp>(op))
+    return chooseRegion(getTruth(branch.getCondition()),
+                        branch.getThenRegion());
+  if (auto branch = dyn_cast_if_present<scf::ConditionOp>(op))
+    return chooseRegion(getTruth(branch.getCondition()),
+                        branch->getParentOp()->getRegion(1));
+  if (auto branch = dyn_cast_if_present<scf::IndexSwitchOp>(op)) {
+    SmallVector<Cond, 2> byRegion =
+        chooseCases(branch.getArg(), branch.getCases());
+    for (const Edge &edge : node.edges)
+      choices.push_back(byRegion[edge.region->getRegionNumber()]);
+    return choices;
+  }
+  if (auto branch = dyn_cast_if_present<cf::SwitchOp>(op);
+      branch && branch.getFlag().getType().getWidth() <= 64) {
+    SmallVector<int64_t> cases;
+    for (const APInt &value : branch.getCaseValuesAttr())
+      cases.push_back(value.getSExtValue());
+    return chooseCases(branch.getFlag(), cases);
+  }
+  if (op && op->getNumSuccessors() == 0 && node.edges.size() == 2) {
+    bool isLatch = op->hasTrait<OpTrait::IsTerminator>();
+    Operation *holder = isLatch ? op->getParentOp() : op;
+    auto loop = dyn_cast<LoopLikeOpInterface>(holder);
+    if (loop && holder->getNumRegions() == 1 && loop.getSingleInductionVar())
+      return chooseRegion(
+          runsAnotherTrip(loop, isLatch ? loopStates[node.loop].trip + 1 : 0),
+          holder->getRegion(0));
+    if (!isLatch && isa<affine::AffineIfOp>(op))
+      return chooseRegion(
+          trace.conditions.get({combineTerms(op->getOperands())}),
+          op->getRegion(0));
+  }
+
+  Cond rest = Cond::always();
+  for (size_t index = 1; index < node.edges.size(); ++index) {
+    Cond taken = newChoice(Trust::Unsure);
+    choices.push_back(rest & taken);
+    rest = rest - taken;
+  }
+  choices.push_back(rest);
+  return choices;
+}

@@ -1,0 +1,391 @@
+#include "Buffers/Tracer.h"
+
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace bufferlens;
+
+/// One trip to make a buffer, one to hold it, and one to see what that did.
+static constexpr unsigned kTripsWhenCarrying = 3;
+
+void Tracer::run() {
+  budget = Trace::kBaseSteps + Trace::kStepsPerOp * graph.numOps;
+  trace.conditions.setBudget(budget);
+  trace.loopRuns.emplace_back();
+  path = Cond::always();
+  newBuffer(Storage::Unknown, nullptr);
+  if (graph.isTooDeep) {
+    trace.limit = Limit::Nesting;
+    return;
+  }
+  if (graph.isIrreducible)
+    trace.limit = Limit::Irreducible;
+  facts.reserve(graph.numOps);
+  trace.events.reserve(graph.numOps);
+  waiting.resize(graph.nodes.size());
+  loopStates.resize(graph.loops.size());
+  enclosureBegins.resize(graph.enclosures.size());
+
+  Arrival entry{0, path};
+  bool isFunction = isa<FunctionOpInterface>(trace.body->getParentOp());
+  for (BlockArgument argument : trace.body->getArguments()) {
+    uint64_t input = uint64_t{2} << (argument.getArgNumber() % 63);
+    if (!isFunction)
+      entry.facts.emplace_back();
+    else if (isBuffer(argument))
+      entry.facts.emplace_back(newBuffer(Storage::Argument, argument));
+    else
+      entry.facts.emplace_back(
+          makeScalar(argument, newTerm(Trust::Input, input)));
+  }
+  waiting[0].push_back(std::move(entry));
+  runMembers(0);
+
+  // What was recorded before the budget ran out is still true.
+  isStopped();
+  trace.conditions.setBudget(budget);
+  buildTimelines();
+}
+
+bool Tracer::isStopped() {
+  if (time > budget || trace.conditions.isExhausted())
+    trace.limit = Limit::Steps;
+  return trace.limit == Limit::Steps;
+}
+
+void Tracer::buildTimelines() {
+  for (BufferId id = trace.buffers.size() - 1; id != Trace::kElsewhere; --id)
+    if (trace.buffers[id].isShared())
+      trace.firstShared = id;
+  for (auto [index, end] : llvm::enumerate(trace.blockEnds))
+    trace.endsByBlock[end.op->getBlock()].push_back(index);
+  trace.eventsByOp.reserve(trace.events.size());
+  for (auto [id, event] : llvm::enumerate(trace.events)) {
+    trace.eventsByOp[event.op].push_back(id);
+    Buffer &buffer = trace.buffers[event.buffer];
+    SmallVector<EventId, 2> Timeline::*list = nullptr;
+    if (event.action == Action::Read || event.action == Action::Return)
+      list = &Timeline::reads;
+    else if (event.action == Action::Write)
+      list = &Timeline::writes;
+    else if (event.action == Action::Free)
+      list = &Timeline::frees;
+    else
+      continue;
+    (buffer.timeline.*list).push_back(id);
+    if (buffer.isShared())
+      (trace.shared.*list).push_back(id);
+  }
+}
+
+void Tracer::runMembers(unsigned loop) {
+  for (unsigned node : graph.loops[loop].members) {
+    if (waiting[node].empty() || isStopped())
+      continue;
+    if (graph.nodes[node].loop == loop)
+      runNode(node);
+    else
+      runLoop(graph.nodes[node].loop);
+  }
+}
+
+/// Most loops look the same on every trip and are followed once. Others are
+/// followed for as many trips as it takes to see one trip affect another.
+void Tracer::runLoop(unsigned loop) {
+  unsigned header = graph.loops[loop].header;
+  const Node &head = graph.nodes[header];
+  unsigned begin = ++time;
+  unsigned outerRun = std::exchange(loopRun, trace.loopRuns.size());
+  unsigned outerFreed = std::exchange(oldestFreed, ~0U);
+  trace.loopRuns.push_back({begin, 0, outerRun, /*repeats=*/true});
+  if (head.opens != FlowGraph::kNone)
+    enclosureBegins[head.opens] = begin;
+
+  loopStates[loop] = {};
+  unsigned trips = graph.loops[loop].numExits > 1 ? 2 : 1;
+  bool carriesBuffers = false;
+  SmallVector<Fact, 0> before;
+  for (unsigned &trip = loopStates[loop].trip;
+       trip < trips && !waiting[header].empty() && !isStopped();) {
+    runMembers(loop);
+    before.clear();
+    for (Value input : head.inputs)
+      before.push_back(getFact(input));
+    Change change = compareCarried(header, before, begin);
+    carriesBuffers |= change.buffers;
+    if (change.buffers || change.flags)
+      trips = kTripsWhenCarrying;
+    else if (oldestFreed < begin && head.opens == FlowGraph::kNone)
+      trips = std::max(trips, 2U);
+    if (++trip != kTripsWhenCarrying - 1 || !change.flags)
+      continue;
+    // Later trips may see other flags. Forgetting them covers those trips,
+    // but would part an ownership flag from its buffer.
+    trace.missesPaths |= carriesBuffers;
+    if (!carriesBuffers)
+      for (Arrival &arrival : waiting[header])
+        for (auto [input, fact] : llvm::zip(head.inputs, arrival.facts))
+          if (input.getType().isInteger(1))
+            fact.reset();
+  }
+  leaveLoop(loop);
+
+  trace.loopRuns[loopRun].end = time;
+  trace.loopRuns[loopRun].repeats = !carriesBuffers;
+  loopRun = outerRun;
+  oldestFreed = std::min(oldestFreed, outerFreed);
+}
+
+Tracer::Change Tracer::compareCarried(unsigned header, ArrayRef<Fact> before,
+                                      unsigned loopBegin) {
+  Change change;
+  llvm::SmallDenseMap<BufferId, unsigned> slots;
+  for (auto [slot, fact] : llvm::enumerate(before))
+    for (const Target &target : fact.targets)
+      if (auto [entry, isNew] = slots.try_emplace(target.buffer, slot);
+          entry->second != slot)
+        entry->second = FlowGraph::kNone;
+
+  for (const Arrival &arrival : waiting[header])
+    for (auto [slot, fact] : llvm::enumerate(arrival.facts)) {
+      Value input = graph.nodes[header].inputs[slot];
+      if (input.getType().isInteger(1))
+        change.flags |= !fact || (fact->truth & arrival.when) !=
+                                     (before[slot].truth & arrival.when);
+      if (!isBuffer(input))
+        continue;
+      bool isSame =
+          fact && llvm::all_of(fact->targets, [&](const Target &now) {
+            return llvm::any_of(before[slot].targets, [&](const Target &was) {
+              return was.buffer == now.buffer && was.extent == now.extent &&
+                     (now.when & arrival.when).implies(was.when);
+            });
+          });
+      change.buffers |= !isSame;
+      if (isSame || !fact)
+        continue;
+      for (const Target &target : fact->targets) {
+        Buffer &buffer = trace.buffers[target.buffer];
+        buffer.isCarried = true;
+        // It may go on for more trips than are followed.
+        auto held = slots.find(target.buffer);
+        if (held != slots.end() &&
+            (held->second != slot || buffer.birth > loopBegin))
+          buffer.isPinned = true;
+        // Where it ends up depends on a count that was not followed.
+        const LoopState &state = loopStates[graph.nodes[header].loop];
+        if (held != slots.end() && held->second != slot &&
+            state.trip == kTripsWhenCarrying - 1 && !state.isCountFree)
+          buffer.isOpaque = true;
+      }
+    }
+  return change;
+}
+
+/// Takes the paths that would go round again out of the loop.
+void Tracer::leaveLoop(unsigned loop) {
+  SmallVector<Arrival, 0> &arrivals = waiting[graph.loops[loop].header];
+  llvm::erase_if(arrivals, [&](const Arrival &arrival) {
+    const Node &latch = graph.nodes[arrival.from];
+    const auto *exit =
+        llvm::find_if(latch.edges, [](const Edge &e) { return e.leavesLoop; });
+    if (latch.loop != loop || exit == latch.edges.end())
+      return false;
+    current = &latch;
+    follow(arrival.from, *exit, arrival.when);
+    return true;
+  });
+  loopStates[loop].isLeaving = true;
+  if (!arrivals.empty())
+    runMembers(loop);
+  arrivals.clear();
+}
+
+void Tracer::runNode(unsigned index) {
+  const Node &node = graph.nodes[index];
+  current = &node;
+  ++time;
+  SmallVector<Arrival, 0> arrivals = std::move(waiting[index]);
+  waiting[index].clear();
+  path = {};
+  for (const Arrival &arrival : arrivals)
+    path |= arrival.when;
+  bool isHeader = node.loop != 0 && graph.loops[node.loop].header == index;
+  for (auto [number, input] : llvm::enumerate(node.inputs)) {
+    Fact fact = mergeArrivals(arrivals, number, input, isHeader);
+    if (isBuffer(input) && index != 0)
+      trace.joins.try_emplace(input, Join{fact.targets, time, loopRun, path});
+    define(input, std::move(fact));
+  }
+
+  for (Operation &op : llvm::make_range(node.begin, node.end)) {
+    ++time;
+    size_t numEvents = trace.events.size();
+    runOp(&op);
+    if (trace.conditions.isExhausted()) {
+      trace.events.resize(numEvents);
+      return;
+    }
+    if (path.isNever())
+      return;
+  }
+  ++time;
+  runBranch(index);
+}
+
+Tracer::Fact Tracer::mergeArrivals(ArrayRef<Arrival> arrivals, unsigned index,
+                                   Value input, bool isHeader) {
+  bool isNumber = !isBuffer(input) && !input.getType().isInteger(1);
+  // A number that a loop carries stands for its values in all trips.
+  if (isNumber && isHeader)
+    return makeUnknown(input, Trust::Unsure);
+  if (arrivals.size() == 1 && arrivals[0].facts[index])
+    return *arrivals[0].facts[index];
+  if (isNumber)
+    return makeUnknown(input,
+                       arrivals.size() == 1 ? Trust::Unsure : Trust::Flag);
+  Fact merged;
+  for (const Arrival &arrival : arrivals) {
+    const std::optional<Fact> &passed = arrival.facts[index];
+    Fact fact = passed ? *passed : makeUnknown(input, Trust::Flag);
+    addTargets(merged.targets, fact.targets, arrival.when);
+    merged.truth |= fact.truth & arrival.when;
+  }
+  // The value is only used on these paths, so the others need no mention.
+  if (merged.truth == path)
+    merged.truth = Cond::always();
+  if (merged.targets.size() == 1)
+    merged.targets[0].when = Cond::always();
+  return merged;
+}
+
+void Tracer::runBranch(unsigned index) {
+  const Node &node = graph.nodes[index];
+  if (Operation *op = node.branch) {
+    if (op->hasTrait<OpTrait::IsTerminator>())
+      trace.blockEnds.push_back({op, time, loopRun, path});
+    if (op->getParentRegion() == trace.body &&
+        op->hasTrait<OpTrait::ReturnLike>())
+      return runReturn(op);
+    SmallPtrSet<Value, 8> passed;
+    for (const Edge &edge : node.edges)
+      passed.insert_range(llvm::make_filter_range(
+          edge.sources, [](Value source) { return source != nullptr; }));
+    for (Value operand : op->getOperands())
+      if (isBuffer(operand) && !passed.contains(operand))
+        record(Action::Escape, op, operand);
+  }
+
+  SmallVector<Cond, 2> choices = chooseEdges(node);
+  const auto *exit =
+      llvm::find_if(node.edges, [](const Edge &e) { return e.leavesLoop; });
+  bool mustLeave = exit != node.edges.end() && loopStates[node.loop].isLeaving;
+  // A loop that has gone round once is taken to be able to stop or go on.
+  if (exit != node.edges.end() && loopStates[node.loop].trip > 0 &&
+      !mustLeave) {
+    Cond leaves = choices[exit - node.edges.begin()];
+    trace.conditions.grant(leaves);
+    loopStates[node.loop].isCountFree |=
+        trace.conditions.dependsOnInput(leaves);
+  }
+  for (auto [edge, choice] : llvm::zip(node.edges, choices))
+    follow(index, mustLeave && !edge.leavesLoop ? *exit : edge, path & choice);
+}
+
+void Tracer::follow(unsigned from, const Edge &edge, Cond when) {
+  if (when.isNever())
+    return;
+  Arrival arrival{from, when};
+  for (Value source : edge.sources) {
+    if (source && isBuffer(source))
+      getTargets(source);
+    arrival.facts.push_back(source ? std::optional(getFact(source))
+                                   : std::nullopt);
+  }
+
+  Operation *branch = graph.nodes[from].branch;
+  if (branch && isa<RegionBranchTerminatorOpInterface>(branch) &&
+      branch->getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>()) {
+    llvm::SaveAndRestore onEdge(path, when);
+    for (Value source : edge.sources) {
+      if (!source || !isBuffer(source))
+        continue;
+      Targets dying = getTargets(source);
+      llvm::erase_if(dying, [&](const Target &target) {
+        Buffer &buffer = trace.buffers[target.buffer];
+        return buffer.storage != Storage::Stack ||
+               !branch->getParentRegion()->isAncestor(
+                   buffer.origin.getParentRegion());
+      });
+      record(Action::Outlive, branch, source, dying);
+    }
+  }
+  waiting[edge.target].push_back(std::move(arrival));
+}
+
+void Tracer::runReturn(Operation *op) {
+  trace.returns |= path;
+  bool isFunction = isa<FunctionOpInterface>(op->getParentOp());
+  if (trace.results.size() < op->getNumOperands())
+    trace.results.resize(op->getNumOperands());
+  for (auto [operand, result] : llvm::zip(op->getOperands(), trace.results)) {
+    if (!isBuffer(operand))
+      continue;
+    record(isFunction ? Action::Return : Action::Escape, op, operand);
+    for (const Target &target : getTargets(operand))
+      if (Cond when = target.when & path; !when.isNever())
+        result.push_back({target.buffer, target.extent, when});
+  }
+}
+
+const Tracer::Fact &Tracer::getFact(Value value) {
+  if (auto known = facts.find(value); known != facts.end())
+    return known->second;
+  // It comes from outside the body or, in an unknown op's region, from later.
+  usedEarly.insert(value);
+  Fact fact = makeUnknown(value, Trust::Flag);
+  return facts[value] = std::move(fact);
+}
+
+Targets Tracer::getTargets(Value value) {
+  Targets targets = getFact(value).targets;
+  // When and how often the regions around this use run is not known.
+  for (unsigned at = current->enclosure; at != FlowGraph::kNone;
+       at = graph.enclosures[at].parent) {
+    Operation *op = graph.enclosures[at].op;
+    bool endsWithOp = isa<LoopLikeOpInterface>(op);
+    for (const Target &target : targets) {
+      Buffer &buffer = trace.buffers[target.buffer];
+      if (buffer.birth > enclosureBegins[at])
+        continue;
+      buffer.isOpaque |= !op->isRegistered();
+      buffer.isPinned |= !endsWithOp;
+    }
+  }
+  return targets;
+}
+
+void Tracer::define(Value value, Fact fact) {
+  if (!usedEarly.empty() && usedEarly.contains(value))
+    mark(fact.targets, &Buffer::isOpaque);
+  for (const Target &target : fact.targets) {
+    Buffer &buffer = trace.buffers[target.buffer];
+    if (buffer.origin != value)
+      buffer.aliases.push_back(value);
+  }
+  auto [entry, isNew] = facts.try_emplace(value);
+  if (!isNew && current->isInCfg && !path.isAlways()) {
+    // Paths that left the loop in an earlier trip keep that trip's value.
+    const Fact &old = entry->second;
+    Fact merged{{}, path.select(fact.truth, old.truth), fact.term};
+    addTargets(merged.targets, fact.targets, path);
+    addTargets(merged.targets, old.targets, !path);
+    if (fact.term.id != old.term.id || fact.term.constant != old.term.constant)
+      merged.term =
+          newTerm(std::max({Trust::Unsure, fact.term.trust, old.term.trust}),
+                  fact.term.inputs | old.term.inputs);
+    fact = std::move(merged);
+  }
+  entry->second = std::move(fact);
+}

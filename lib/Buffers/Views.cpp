@@ -1,0 +1,134 @@
+#include "Buffers/Views.h"
+
+#include "Buffers/Casts.h"
+#include "Buffers/FlowGraph.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
+
+using namespace bufferlens;
+
+/// Bounds the walk along views, which can even be a cycle in a graph region.
+static constexpr unsigned kMaxChain = 1024;
+static constexpr unsigned kMaxComparisons = 64;
+
+Value bufferlens::getViewSource(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (!op || !isBuffer(value))
+    return nullptr;
+  Value source;
+  if (isa<memref::DistinctObjectsOp>(op))
+    source = op->getOperand(cast<OpResult>(value).getResultNumber());
+  else if (isa<memref::TransposeOp>(op))
+    source = op->getOperand(0);
+  else if (auto view = dyn_cast<ViewLikeOpInterface>(op);
+           view && view.getViewDest() == value)
+    source = view.getViewSource();
+  return source && isBuffer(source) ? source : nullptr;
+}
+
+Value bufferlens::stripViews(Value value) {
+  for (unsigned step = 0; step < kMaxChain; ++step) {
+    Value source = getViewSource(value);
+    if (!source)
+      break;
+    value = source;
+  }
+  return value;
+}
+
+bool bufferlens::hasIdentityLayout(Type type) {
+  auto memref = dyn_cast<MemRefType>(type);
+  return memref && memref.getLayout().isIdentity();
+}
+
+static std::optional<int64_t> countElements(Value value) {
+  auto type = cast<ShapedType>(value.getType());
+  return type.hasStaticShape() ? std::optional(type.getNumElements())
+                               : std::nullopt;
+}
+
+Extent bufferlens::getViewExtent(Value view, Extent source) {
+  Operation *op = view.getDefiningOp();
+  if (isa<memref::CastOp, memref::ExpandShapeOp, memref::CollapseShapeOp,
+          memref::ReshapeOp, memref::AssumeAlignmentOp,
+          memref::DistinctObjectsOp>(op))
+    return source;
+  std::optional<int64_t> before = countElements(getViewSource(view));
+  std::optional<int64_t> after = countElements(view);
+  bool keepsSize = before && before == after;
+  if (auto subview = dyn_cast<memref::SubViewOp>(op)) {
+    if (keepsSize)
+      return source;
+    if ((before && after) ||
+        !llvm::all_of(subview.getMixedOffsets(), isZeroInteger))
+      return Extent::Part;
+  }
+  // These two count from the start of the allocation, whatever they are given.
+  if (isa<memref::ExtractStridedMetadataOp>(op))
+    return Extent::Unsure;
+  if (auto cast = dyn_cast<memref::ReinterpretCastOp>(op)) {
+    if (getConstantIntValue(cast.getMixedOffsets().front()).value_or(0) != 0)
+      return Extent::Part;
+    return keepsSize && source == Extent::Whole &&
+                   hasIdentityLayout(cast.getSource().getType()) &&
+                   hasIdentityLayout(view.getType())
+               ? Extent::Whole
+               : Extent::Unsure;
+  }
+  if (auto bytes = dyn_cast<memref::ViewOp>(op);
+      bytes && !isZeroInteger(bytes.getByteShift()))
+    return Extent::Part;
+  return std::max(source, Extent::Unsure);
+}
+
+bool bufferlens::isSafeCast(Type from, Type to) {
+  if (from == to)
+    return true;
+  for (Type type : {from, to})
+    if (auto ranked = dyn_cast<MemRefType>(type); ranked && !ranked.isStrided())
+      return false;
+  return memref::CastOp::areCastCompatible(from, to) &&
+         ShapeFacts(from).implies(ShapeFacts(to));
+}
+
+bool bufferlens::dependsOnLayout(Value view) {
+  Operation *op = view.getDefiningOp();
+  if (isa<memref::CastOp>(op))
+    return !isSafeCast(op->getOperand(0).getType(), view.getType());
+  if (isa<memref::CollapseShapeOp>(op))
+    return !hasIdentityLayout(op->getOperand(0).getType());
+  return !isa<memref::SubViewOp, memref::ExpandShapeOp, memref::TransposeOp>(
+      op);
+}
+
+static bool isSameValue(Value a, Value b, unsigned &fuel) {
+  if (a == b)
+    return true;
+  auto x = dyn_cast<OpResult>(a);
+  auto y = dyn_cast<OpResult>(b);
+  if (!x || !y || fuel == 0 || x.getResultNumber() != y.getResultNumber())
+    return false;
+  --fuel;
+  Operation *op = x.getOwner();
+  return op->getNumRegions() == 0 && isMemoryEffectFree(op) &&
+         (!isBuffer(a) || getViewSource(a) || isa<memref::GetGlobalOp>(op)) &&
+         OperationEquivalence::isEquivalentTo(
+             op, y.getOwner(),
+             [&](Value u, Value v) { return success(isSameValue(u, v, fuel)); },
+             nullptr, OperationEquivalence::IgnoreLocations);
+}
+
+bool bufferlens::isSameView(Value a, Value b) {
+  auto stripCasts = [](Value value) {
+    for (unsigned step = 0; step < kMaxComparisons; ++step)
+      if (auto cast = value.getDefiningOp<memref::CastOp>())
+        value = cast.getSource();
+      else
+        break;
+    return value;
+  };
+  unsigned fuel = kMaxComparisons;
+  return isSameValue(stripCasts(a), stripCasts(b), fuel);
+}

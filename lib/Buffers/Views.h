@@ -1,0 +1,29 @@
+// Ops whose result shows the same buffer as an operand.
+#pragma once
+
+#include "Buffers/Trace.h"
+
+namespace bufferlens {
+
+/// The memref that `value` is a view or cast of, or null.
+Value getViewSource(Value value);
+
+/// The value at the start of a chain of views.
+Value stripViews(Value value);
+
+/// How much of the buffer `view` shows, given how much its source does.
+Extent getViewExtent(Value view, Extent source);
+
+/// Whether a view could show other elements, or fail, if its source had other
+/// strides or another offset within what its type allows.
+bool dependsOnLayout(Value view);
+
+/// Whether two values are the same, or are made the same way from the same.
+bool isSameView(Value a, Value b);
+
+bool hasIdentityLayout(Type type);
+
+/// Whether a `memref.cast` between the types exists and always succeeds.
+bool isSafeCast(Type from, Type to);
+
+} // namespace bufferlens

@@ -1,0 +1,269 @@
+#include "Dialects/RenamedOps.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace bufferlens;
+
+namespace {
+
+/// An op in custom syntax, and the edits that bring the part after its name up
+/// to date.
+class Respelling {
+public:
+  Respelling(StringRef text, const Statement &statement)
+      : text(text), statement(statement), tokens(statement.getOwnTokens(text)) {
+  }
+
+  bool keepOperands() { return true; }
+
+  /// `: memref<4xf32>` to `: tensor<4xf32> to memref<4xf32>`.
+  bool addTensorSource() {
+    return hasWord("to") || addTensorType(/*isSource=*/true);
+  }
+
+  /// `: memref<4xf32>` to `: memref<4xf32> to tensor<4xf32>`.
+  bool addTensorResult() {
+    return !hasWord("to") && addTensorType(/*isSource=*/false);
+  }
+
+  /// `[%n, 4]` to `(%n)`.
+  bool keepDynamicSizes() {
+    ArrayRef<Token> rest = tokens;
+    if (rest.empty() || !rest.front().is('['))
+      return false;
+    SmallVector<StringRef> sizes;
+    for (; !rest.empty() && !rest.front().is(']'); rest = rest.drop_front())
+      if (rest.front().is(Token::Value))
+        sizes.push_back(rest.front().text);
+    if (rest.empty())
+      return false;
+    edits.push_back({{statement.head.name.getEnd(), rest.front().getEnd()},
+                     "(" + llvm::join(sizes, ", ") + ")"});
+    return true;
+  }
+
+  /// `%t, %m : T` to `%t in writable %m : (tensor<...>, T) -> ()`.
+  bool storeInDestination() {
+    std::optional<MemRefText> type = readMemRefType();
+    if (!type || !tokens[1].is(','))
+      return false;
+    edits.push_back({{tokens[0].getEnd(), tokens[2].offset}, " in writable "});
+    insert(type->span.begin, "(" + type->asTensor + ", ");
+    insert(type->span.end, ") -> ()");
+    return true;
+  }
+
+  /// The loop does not verify while its terminator has the old name.
+  bool renameTerminator() {
+    for (const RegionSyntax &region : statement.regions)
+      for (const Statement &inner : region.statements)
+        if (inner.head.name.is("scf.foreach_thread.perform_concurrently"))
+          edits.push_back(
+              {inner.head.name.getSpan(), "scf.forall.in_parallel"});
+    return true;
+  }
+
+  TextEdits edits;
+
+private:
+  struct MemRefText {
+    Span span;
+    /// The tensor type of the same shape and elements.
+    std::string asTensor;
+  };
+
+  bool hasWord(StringRef word) const {
+    return llvm::any_of(tokens, [&](const Token &t) { return t.is(word); });
+  }
+
+  void insert(size_t offset, std::string added) {
+    edits.push_back({{offset, offset}, std::move(added)});
+  }
+
+  /// The op's type, if that is written as `: memref<...>`.
+  std::optional<MemRefText> readMemRefType() const {
+    size_t first = 1;
+    while (first + 1 < tokens.size() &&
+           !(tokens[first - 1].is(':') && tokens[first].is("memref")))
+      ++first;
+    std::optional<size_t> elementEnd;
+    int depth = 0;
+    for (size_t at = first + 1; at < tokens.size(); ++at) {
+      const Token &token = tokens[at];
+      if (depth == 1 && token.isAnyOf(",>") && !elementEnd)
+        elementEnd = tokens[at - 1].getEnd();
+      depth += static_cast<int>(token.is('<')) - token.is('>');
+      if (depth > 0)
+        continue;
+      if (!elementEnd)
+        break;
+      StringRef shape = text.slice(tokens[first].getEnd(), *elementEnd);
+      return MemRefText{{tokens[first].offset, token.getEnd()},
+                        ("tensor" + shape + ">").str()};
+    }
+    return std::nullopt;
+  }
+
+  bool addTensorType(bool isSource) {
+    std::optional<MemRefText> type = readMemRefType();
+    if (type && isSource)
+      insert(type->span.begin, type->asTensor + " to ");
+    else if (type)
+      insert(type->span.end, " to " + type->asTensor);
+    return type.has_value();
+  }
+
+  StringRef text;
+  const Statement &statement;
+  std::vector<Token> tokens;
+};
+
+struct Renaming {
+  StringRef before;
+  StringRef now;
+  /// Null if the change is not mechanical. Returns false if it cannot be made.
+  bool (Respelling::*respell)() = &Respelling::keepOperands;
+};
+
+} // namespace
+
+static constexpr llvm::StringLiteral kToTensor = "bufferization.to_tensor";
+
+static constexpr Renaming kRenamings[] = {
+    {"func", "func.func"},
+    {"builtin.func", "func.func"},
+    {"bufferization.to_memref", "bufferization.to_buffer",
+     &Respelling::addTensorSource},
+    {"memref.buffer_cast", "bufferization.to_buffer",
+     &Respelling::addTensorSource},
+    {"tensor_to_memref", "bufferization.to_buffer",
+     &Respelling::addTensorSource},
+    {"memref.tensor_load", kToTensor, &Respelling::addTensorResult},
+    {"tensor_load", kToTensor, &Respelling::addTensorResult},
+    {"memref.tensor_store", "bufferization.materialize_in_destination",
+     &Respelling::storeInDestination},
+    {"tensor_store", "bufferization.materialize_in_destination",
+     &Respelling::storeInDestination},
+    {"memref.clone", "bufferization.clone"},
+    {"tensor.pack", "linalg.pack"},
+    {"tensor.unpack", "linalg.unpack"},
+    {"linalg.init_tensor", "tensor.empty", &Respelling::keepDynamicSizes},
+    {"linalg.pad_tensor", "tensor.pad", nullptr},
+    {"linalg.tensor_collapse_shape", "tensor.collapse_shape"},
+    {"linalg.tensor_expand_shape", "tensor.expand_shape", nullptr},
+    {"linalg.collapse_shape", "memref.collapse_shape"},
+    {"linalg.expand_shape", "memref.expand_shape", nullptr},
+    {"linalg.indexed_generic", "linalg.generic", nullptr},
+    {"linalg.elemwise_unary", "linalg.elementwise", nullptr},
+    {"linalg.elemwise_binary", "linalg.elementwise", nullptr},
+    {"linalg.matmul_transpose_a", "linalg.matmul", nullptr},
+    {"linalg.matmul_transpose_b", "linalg.matmul", nullptr},
+    {"linalg.batch_matmul_transpose_a", "linalg.batch_matmul", nullptr},
+    {"linalg.batch_matmul_transpose_b", "linalg.batch_matmul", nullptr},
+    {"scf.foreach_thread", "scf.forall", &Respelling::renameTerminator},
+    {"scf.foreach_thread.perform_concurrently", "scf.forall.in_parallel"},
+    {"arith.maxf", "arith.maximumf"},
+    {"arith.minf", "arith.minimumf"},
+    {"math.abs", "math.absf"},
+    {"vector.extractelement", "vector.extract", nullptr},
+    {"vector.insertelement", "vector.insert", nullptr},
+    {"vector.splat", "vector.broadcast", nullptr},
+    {"llvm.mlir.null", "llvm.mlir.zero"},
+    {"tosa.div", "tosa.intdiv"},
+    {"tosa.int_div", "tosa.intdiv"},
+    {"sparse_tensor.pack", "sparse_tensor.assemble", nullptr},
+    {"sparse_tensor.unpack", "sparse_tensor.disassemble", nullptr},
+    {"sparse_tensor.pointers", "sparse_tensor.positions", nullptr},
+    {"sparse_tensor.indices", "sparse_tensor.coordinates", nullptr},
+    {"transform.structured.tile", "transform.structured.tile_using_for",
+     nullptr},
+    {"transform.structured.tile_to_forall_op",
+     "transform.structured.tile_using_forall", nullptr},
+    {"transform.structured.masked_vectorize", "transform.structured.vectorize",
+     nullptr},
+    // The standard dialect, whose ops had no prefix.
+    {"alloc", "memref.alloc"},
+    {"alloca", "memref.alloca"},
+    {"dealloc", "memref.dealloc"},
+    {"load", "memref.load"},
+    {"store", "memref.store"},
+    {"subview", "memref.subview"},
+    {"memref_cast", "memref.cast"},
+    {"tensor_cast", "tensor.cast"},
+    {"extract_element", "tensor.extract"},
+    {"subtensor", "tensor.extract_slice"},
+    {"subtensor_insert", "tensor.insert_slice"},
+    {"br", "cf.br"},
+    {"cond_br", "cf.cond_br"},
+    {"assert", "cf.assert"},
+    {"constant", "arith.constant"},
+    {"select", "arith.select"},
+    {"index_cast", "arith.index_cast"},
+    {"addf", "arith.addf"},
+    {"addi", "arith.addi"},
+    {"subf", "arith.subf"},
+    {"subi", "arith.subi"},
+    {"mulf", "arith.mulf"},
+    {"muli", "arith.muli"},
+    {"divf", "arith.divf"},
+    {"cmpf", "arith.cmpf"},
+    {"cmpi", "arith.cmpi"},
+};
+
+std::vector<std::pair<StringRef, StringRef>> bufferlens::listRenamedOps() {
+  std::vector<std::pair<StringRef, StringRef>> names;
+  for (const Renaming &renaming : kRenamings)
+    names.emplace_back(renaming.before, renaming.now);
+  return names;
+}
+
+std::optional<Finding> bufferlens::explainOldSyntax(StringRef text,
+                                                    const Statement &statement,
+                                                    StringRef message) {
+  const Token &name = statement.head.name;
+  // `func.constant` is still written so, and takes a symbol.
+  if (message.contains("is unknown") ||
+      (name.is("constant") &&
+       !Lexer(text, name.getEnd()).next().is(Token::Symbol)))
+    return explainRenamedOp(text, statement);
+
+  // This op kept its name, but once left its result type unsaid.
+  Respelling respelling(text, statement);
+  if (!name.is(kToTensor) || !respelling.addTensorResult())
+    return std::nullopt;
+  Finding finding{"syntax", Severity::Error, name.getSpan(),
+                  "'" + kToTensor.str() +
+                      "' now needs its result type, after 'to'"};
+  finding.fix = {"add the result type", true, std::move(respelling.edits)};
+  return finding;
+}
+
+std::optional<Finding>
+bufferlens::explainRenamedOp(StringRef text, const Statement &statement) {
+  const Token &name = statement.head.name;
+  StringRef written = name.getName();
+  StringRef key = written;
+  key.consume_front("std.");
+  const Renaming *renaming = llvm::find_if(
+      kRenamings, [&](const Renaming &known) { return known.before == key; });
+  if (renaming == std::end(kRenamings))
+    return std::nullopt;
+
+  std::string now = renaming->now.str();
+  Finding finding{"syntax", Severity::Error, name.getSpan(),
+                  "'" + written.str() + "' is now spelled '" + now + "'"};
+  if (!renaming->respell) {
+    finding.message = "'" + written.str() + "' was replaced by '" + now +
+                      "', which is written differently";
+    return finding;
+  }
+  Respelling respelling(text, statement);
+  // The generic form has one syntax for all ops.
+  bool isGeneric = name.is(Token::String);
+  if (isGeneric || (respelling.*renaming->respell)()) {
+    respelling.edits.insert(respelling.edits.begin(),
+                            {name.getNameSpan(), now});
+    finding.fix = {"write '" + now + "'", true, std::move(respelling.edits)};
+  }
+  return finding;
+}

@@ -1,0 +1,221 @@
+#include "Options/Pipeline.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace bufferlens;
+using llvm::createStringError;
+
+static constexpr llvm::StringLiteral kRunLine = "run-line";
+
+std::string PassCall::str() const {
+  std::string text;
+  for (const std::string &anchor : anchors)
+    text += anchor + "(";
+  text += name;
+  if (!options.empty())
+    text += "{" + options + "}";
+  return text.append(anchors.size(), ')');
+}
+
+static std::string getPipelineArgument(ArrayRef<PassCall> calls) {
+  auto texts = llvm::map_range(calls, std::mem_fn(&PassCall::str));
+  return PassFlag{kPipelineFlag.str(),
+                  "builtin.module(" + llvm::join(texts, ",") + ")"}
+      .str();
+}
+
+std::string PassCall::getArgument() const {
+  return anchors.empty() ? PassFlag{name, options}.str()
+                         : getPipelineArgument(*this);
+}
+
+std::vector<std::string> bufferlens::getOptArguments(const Pipeline &pipeline) {
+  // `mlir-opt` takes either passes or one pipeline.
+  if (llvm::any_of(pipeline,
+                   [](const PassCall &call) { return !call.anchors.empty(); }))
+    return {getPipelineArgument(pipeline)};
+  std::vector<std::string> arguments;
+  for (const PassCall &call : pipeline)
+    arguments.push_back(call.getArgument());
+  return arguments;
+}
+
+static PassCall getBufferizeCall(const PresetOptions &options) {
+  const OneShotOptions &given = options.oneShot;
+  const OneShotOptions defaults;
+  SmallVector<std::string> words;
+  if (given.functionBoundaries)
+    words.emplace_back("bufferize-function-boundaries");
+  if (given.allowReturnAllocsFromLoops)
+    words.emplace_back("allow-return-allocs-from-loops");
+  if (given.allowUnknownOps)
+    words.emplace_back("allow-unknown-ops");
+  if (given.functionBoundaryLayout != defaults.functionBoundaryLayout)
+    words.push_back("function-boundary-type-conversion=" +
+                    given.functionBoundaryLayout);
+  if (given.unknownTypeLayout != defaults.unknownTypeLayout)
+    words.push_back("unknown-type-conversion=" + given.unknownTypeLayout);
+  if (given.heuristic != defaults.heuristic)
+    words.push_back("analysis-heuristic=" + given.heuristic);
+  return {{}, "one-shot-bufferize", llvm::join(words, " ")};
+}
+
+static PassCall getDeallocCall(const PresetOptions &options) {
+  return {{},
+          "buffer-deallocation-pipeline",
+          options.privateFunctionDynamicOwnership
+              ? "private-function-dynamic-ownership"
+              : ""};
+}
+
+namespace {
+struct Preset {
+  StringRef name;
+  StringRef description;
+  Pipeline pipeline;
+};
+} // namespace
+
+static std::vector<Preset> getPresets(const PresetOptions &options) {
+  PassCall canonicalize = {{}, "canonicalize", ""};
+  PassCall bufferize = getBufferizeCall(options);
+  PassCall dealloc = getDeallocCall(options);
+  return {{"canonicalize", "MLIR's canonicalizer", {canonicalize}},
+          {"cleanup",
+           "The safe fixes of Bufferlens, the canonicalizer and CSE",
+           {{{}, "bufferlens-simplify", ""}, canonicalize, {{}, "cse", ""}}},
+          {"bufferize", "One-Shot Bufferize, with no deallocs", {bufferize}},
+          {"bufferize-dealloc",
+           "One-Shot Bufferize, then ownership-based deallocation",
+           {bufferize, dealloc}},
+          {"dealloc", "Ownership-based deallocation", {dealloc}}};
+}
+
+bool bufferlens::isPreset(StringRef text) {
+  return llvm::any_of(getPresets({}), [&](const Preset &preset) {
+    return preset.name == text.trim();
+  });
+}
+
+static bool isName(StringRef text) {
+  return !text.empty() && text.front() != '-' && llvm::all_of(text, [](char c) {
+    return llvm::isAlnum(c) || StringRef("-_.$").contains(c);
+  });
+}
+
+/// Appends the passes of a comma-separated list, which is nested in `anchors`.
+static llvm::Error appendElements(StringRef text,
+                                  std::vector<std::string> &anchors,
+                                  Pipeline &pipeline) {
+  constexpr size_t kMaxNesting = 32;
+  if (anchors.size() > kMaxNesting)
+    return createStringError("the pipeline is nested too deeply");
+  for (StringRef element : splitOutsideBrackets(text, ',')) {
+    StringRef name = element.take_front(element.find_first_of("({"));
+    StringRef inside = element.substr(name.size());
+    name = name.rtrim();
+    bool nests = inside.starts_with("(");
+    if (!isName(name) ||
+        (!inside.empty() && !inside.consume_back(nests ? ")" : "}")))
+      return createStringError("cannot read '" + element +
+                               "' in the pipeline: expected 'pass', "
+                               "'pass{options}' or 'op.name(passes)'");
+    inside = inside.substr(1);
+    if (!nests) {
+      pipeline.push_back({anchors, name.str(), inside.trim().str()});
+      continue;
+    }
+    anchors.push_back(name.str());
+    if (llvm::Error error = appendElements(inside, anchors, pipeline))
+      return error;
+    anchors.pop_back();
+  }
+  return llvm::Error::success();
+}
+
+static llvm::Expected<Pipeline> flatten(ArrayRef<PassFlag> flags) {
+  Pipeline pipeline;
+  for (const PassFlag &flag : flags) {
+    if (flag.name != kPipelineFlag) {
+      pipeline.push_back({{}, flag.name, flag.value});
+      continue;
+    }
+    StringRef text = StringRef(flag.value).trim();
+    // The outermost anchor may name the top module itself.
+    auto [anchor, inside] = text.split('(');
+    if (splitOutsideBrackets(text, ',').size() == 1 &&
+        (anchor.trim() == "builtin.module" || anchor.trim() == "any") &&
+        inside.consume_back(")"))
+      text = inside;
+    std::vector<std::string> anchors;
+    if (llvm::Error error = appendElements(text, anchors, pipeline))
+      return error;
+  }
+  if (pipeline.empty())
+    return createStringError("the pipeline names no pass");
+  return pipeline;
+}
+
+/// A RUN line is someone else's text, so it may not make a pass write a file or
+/// start a program of its choosing.
+static llvm::Error checkHarmless(const Pipeline &pipeline) {
+  for (const PassCall &call : pipeline) {
+    // A pass can hold others in its options.
+    std::string text = call.str();
+    for (StringRef pass : {"snapshot-op-locations", "gpu-module-to-binary"})
+      if (StringRef(text).contains(pass))
+        return createStringError(
+            "'" + pass +
+            "' can write files or start programs, so it is not run from a RUN "
+            "line; give the pipeline yourself to run it");
+  }
+  return llvm::Error::success();
+}
+
+static llvm::Expected<Pipeline>
+resolveRunLine(StringRef suffix, ArrayRef<StringRef> runComments) {
+  std::vector<RunPipeline> lines = readRunPipelines(runComments);
+  if (lines.empty())
+    return createStringError(
+        "no RUN line of this file gives passes to an *-opt program");
+  size_t number = 1;
+  if (suffix.consume_front(":") &&
+      (suffix.getAsInteger(10, number) || number == 0 || number > lines.size()))
+    return createStringError("expected a number from 1 to " +
+                             Twine(lines.size()) + " after 'run-line:'");
+  llvm::Expected<Pipeline> pipeline = flatten(lines[number - 1].passes);
+  if (pipeline)
+    if (llvm::Error error = checkHarmless(*pipeline))
+      return error;
+  return pipeline;
+}
+
+llvm::Expected<Pipeline>
+bufferlens::resolvePipeline(StringRef text, ArrayRef<StringRef> runComments,
+                            const PresetOptions &options) {
+  text = text.trim();
+  for (const Preset &preset : getPresets(options))
+    if (preset.name == text)
+      return preset.pipeline;
+  if (text.split(':').first == kRunLine)
+    return resolveRunLine(text.substr(kRunLine.size()), runComments);
+  if (text.ltrim("'\"").starts_with("-"))
+    return flatten(readPassFlags(splitShellWords(text)));
+  return flatten(PassFlag{kPipelineFlag.str(), text.str()});
+}
+
+std::vector<PipelineChoice>
+bufferlens::listPipelines(ArrayRef<StringRef> runComments) {
+  std::vector<PipelineChoice> choices;
+  for (const Preset &preset : getPresets({}))
+    choices.push_back({preset.name.str(), "preset", preset.description.str()});
+  for (auto [index, line] : llvm::enumerate(readRunPipelines(runComments))) {
+    PipelineChoice choice = {kRunLine.str(), kRunLine.str(), line.program};
+    if (index > 0)
+      choice.pipeline += ":" + std::to_string(index + 1);
+    for (const PassFlag &flag : line.passes)
+      choice.description += " " + flag.str();
+    choices.push_back(std::move(choice));
+  }
+  return choices;
+}

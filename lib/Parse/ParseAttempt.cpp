@@ -1,0 +1,73 @@
+#include "Parse/ParseAttempt.h"
+
+#include "Syntax/Lexer.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+
+using namespace bufferlens;
+
+ParseAttempt::ParseAttempt(MLIRContext &context, StringRef text,
+                           ArrayRef<TextEdit> patches)
+    : context(context), patched(applyEdits(text, patches)), offsets(patches) {
+  sources.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBuffer(patched, kUnitBufferName), SMLoc());
+}
+
+std::optional<size_t> ParseAttempt::locate(Location location) {
+  auto place = dyn_cast<FileLineColLoc>(location);
+  if (!place || place.getFilename() != kUnitBufferName)
+    return std::nullopt;
+  SMLoc line = sources.FindLocForLineAndColumn(sources.getMainFileID(),
+                                               place.getLine(), 1);
+  if (!line.isValid())
+    return std::nullopt;
+  size_t offset = line.getPointer() - patched.data() + place.getColumn() - 1;
+  return offsets.toOriginal(std::min(offset, patched.size()));
+}
+
+Span ParseAttempt::getOpSpan(
+    const AsmParserState::OperationDefinition &op) const {
+  size_t end = op.scopeLoc.End.getPointer() - patched.data();
+  // The parser's range leaves out the `<...>` of an unknown dialect's last
+  // type.
+  if (patched[end] == '<') {
+    Lexer lexer(patched, end);
+    Token token;
+    int depth = 0;
+    do {
+      token = lexer.next();
+      depth +=
+          static_cast<int>(token.is('<')) - static_cast<int>(token.is('>'));
+    } while (depth > 0 && !token.is(Token::End));
+    end = token.getEnd();
+  }
+  return {getOffset(op.scopeLoc.Start), offsets.toOriginal(end)};
+}
+
+LogicalResult ParseAttempt::parse(AsmParserCodeCompleteContext *completion) {
+  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+    if (diagnostic.getSeverity() != DiagnosticSeverity::Error)
+      return;
+    ParseError error{locate(diagnostic.getLocation()), diagnostic.str()};
+    auto addTypes = [&](const Diagnostic &from) {
+      for (const DiagnosticArgument &argument : from.getArguments())
+        if (argument.getKind() ==
+            DiagnosticArgument::DiagnosticArgumentKind::Type)
+          error.types.push_back(argument.getAsType());
+    };
+    addTypes(diagnostic);
+    for (const Diagnostic &note : diagnostic.getNotes()) {
+      addTypes(note);
+      // That long list depends on what the context has read before.
+      if (StringRef(note.str()).contains(" dialects: "))
+        continue;
+      if (std::optional<size_t> offset = locate(note.getLocation()))
+        error.notes.emplace_back(*offset, note.str());
+    }
+    errors.push_back(std::move(error));
+  });
+  root = ModuleOp::create(UnknownLoc::get(&context));
+  ParserConfig config(&context, /*verifyAfterParse=*/false);
+  return parseAsmSourceFile(sources, root->getBody(), config, &state,
+                            completion);
+}

@@ -1,0 +1,111 @@
+#include "Parse/ParsedUnit.h"
+
+#include "Parse/Recovery.h"
+#include "Parse/Verification.h"
+
+using namespace bufferlens;
+
+/// Gives an op that was patched the operands and the symbol that it names.
+void ParsedUnit::completeOpaqueOp(Operation *op) {
+  OpSource written = map.locate(op);
+  SetVector<Value> operands;
+  ArrayRef<Occurrence> rest =
+      map.getOccurrences({written.name.begin, written.span.end});
+  while (!rest.empty()) {
+    const Occurrence &found = rest.front();
+    if (found.owner != op) {
+      // Skip an inner op at once, or deep nests would take quadratic time.
+      Operation *inner = found.owner;
+      while (inner->getParentOp() != op)
+        inner = inner->getParentOp();
+      rest = map.getOccurrences(
+          {std::max(found.end, map.locate(inner).span.end), written.span.end});
+      continue;
+    }
+    rest = rest.drop_front();
+    if (found.value && !found.isDefinition && found.value.getDefiningOp() != op)
+      operands.insert(found.value);
+  }
+  op->setOperands(operands.getArrayRef());
+
+  Operation *parent = op->getParentOp();
+  if (op->getNumResults() > 0 || written.name.of(getText()).contains("call") ||
+      (parent->isRegistered() && !parent->hasTrait<OpTrait::SymbolTable>()))
+    return;
+  Lexer lexer(getText(), Span{written.name.end, written.span.end});
+  Token token = lexer.next();
+  while (token.is(Token::Word) || token.is(Token::String))
+    token = lexer.next();
+  if (token.is(Token::Symbol))
+    op->setAttr(SymbolTable::getSymbolAttrName(),
+                StringAttr::get(op->getContext(), token.getName()));
+}
+
+void ParsedUnit::attachSummaries(Block &block) {
+  for (Operation &op : block) {
+    size_t offset = map.locate(&op).span.begin;
+    auto stub = llvm::partition_point(
+        source.stubs, [&](const auto &s) { return s.offset < offset; });
+    if (stub != source.stubs.end() && stub->offset == offset) {
+      op.setDiscardableAttr(kSummaryAttr,
+                            StringAttr::get(op.getContext(), stub->summary));
+      // A public symbol must have a body.
+      if (isa<SymbolOpInterface>(op))
+        SymbolTable::setSymbolVisibility(&op, SymbolTable::Visibility::Private);
+    } else if (op.hasTrait<OpTrait::SymbolTable>() && op.getNumRegions() == 1) {
+      for (Block &inner : op.getRegion(0))
+        attachSummaries(inner);
+    }
+  }
+}
+
+void ParsedUnit::findOps(Block &block) {
+  for (Operation &op : block) {
+    const OpSource *written = map.lookUp(&op);
+    if (written && source.span.contains(written->span.begin))
+      ops.push_back(&op);
+    else if (written && written->span.touches(source.span))
+      for (Region &region : op.getRegions())
+        for (Block &inner : region)
+          findOps(inner);
+  }
+}
+
+ParsedUnit::ParsedUnit(MLIRContext &context, UnitSource unit,
+                       IsExplained isExplained)
+    : source(std::move(unit)), isExplained(isExplained) {
+  Recovery recovery(context, source);
+  std::unique_ptr<ParseAttempt> attempt = recovery.run();
+  errors = std::move(recovery.errors);
+  if (attempt) {
+    map = SourceMap(getText(), *attempt);
+    root = std::move(attempt->root);
+    attempt.reset();
+    root->walk([&](Operation *op) {
+      if (!op->isRegistered() && recovery.isPatched(map.locate(op).name.begin))
+        completeOpaqueOp(op);
+    });
+    attachSummaries(*root->getBody());
+    Verification verified = verifyAndIsolate(
+        *root, map,
+        {isExplained, [&](Span span) { return recovery.mentionsForeign(span); },
+         source.isFragment});
+    llvm::append_range(errors, verified.errors);
+    numExplained = verified.numExplained;
+    findOps(*root->getBody());
+  }
+
+  auto isElsewhere = [&](const auto &x) {
+    return !source.span.touches(x.span.begin);
+  };
+  std::erase_if(errors, isElsewhere);
+  for (Finding &error : errors)
+    std::erase_if(error.notes, isElsewhere);
+}
+
+Subject ParsedUnit::getSubject(CheckOptions options) const {
+  return {getRoot(), ops, std::move(options), [this](Value value) {
+            std::string name = map.getName(value);
+            return name.empty() ? "%<unnamed>" : name;
+          }};
+}

@@ -1,0 +1,69 @@
+// Parses a unit whatever it holds, by patching out what MLIR cannot read.
+#pragma once
+
+#include "Parse/OpaqueForm.h"
+#include "Parse/ParseAttempt.h"
+#include "Syntax/UnitSource.h"
+
+namespace bufferlens {
+
+/// Each failed attempt blames one op, which the next attempt has in opaque
+/// form, or teaches the type of a result of such an op.
+class Recovery {
+public:
+  Recovery(MLIRContext &context, const UnitSource &source)
+      : context(context), source(source), text(source.text) {}
+
+  /// The attempt that succeeded, or null if the unit was given up.
+  std::unique_ptr<ParseAttempt> run();
+
+  /// Patches for the ops that end before `offset`, and that hold it.
+  TextEdits getPatchesBefore(size_t offset) const;
+
+  /// Whether the op whose name is at this offset was made opaque.
+  bool isPatched(size_t name) const { return fidelities.contains(name); }
+  /// Whether a span names a type or attribute that cannot be understood.
+  bool mentionsForeign(Span span);
+
+  std::vector<Finding> errors;
+
+private:
+  void readSyntax();
+  void noteAliases();
+  void patchUnknownOp(const Statement &statement, const Statement *parent);
+  void reportBraces();
+  TextEdits getPatches(size_t limit) const;
+  void addStandIn(const Statement &statement, Fidelity fidelity,
+                  RegionPatcher patchRegion, TextEdits &edits) const;
+  void addPatches(ArrayRef<Statement> statements, size_t limit,
+                  TextEdits &edits) const;
+
+  bool recover(const ParseAttempt &attempt);
+  bool learnType(const ParseError &error);
+  const Statement *blame(ArrayRef<Statement> statements, size_t offset,
+                         const Statement *parent);
+  const Statement *findUnfinishedAlias(const ParseError &error) const;
+  bool degrade(const Statement &statement, const ParseError &error);
+  void report(const Statement &statement, const ParseError &error);
+  bool isForeign(const Token &token);
+  bool isForeignOp(const Statement &statement) const;
+
+  MLIRContext &context;
+  const UnitSource &source;
+  StringRef text;
+  std::optional<Syntax> syntax;
+  DenseSet<size_t> forcedStarts;
+  size_t numForcedStarts = 0;
+  /// Definitions whose name is taken, which get another.
+  DenseSet<size_t> renamed;
+  /// By the offset of the op's name.
+  DenseMap<size_t, Fidelity> fidelities;
+  /// Where the ops end that the last attempt got through, by the same offset.
+  DenseMap<size_t, size_t> parsedEnds;
+  DenseMap<const Statement *, const Statement *> parents;
+  LearntTypes learnt;
+  DenseSet<StringRef> foreignAliases;
+  DenseSet<StringRef> brokenAliases;
+};
+
+} // namespace bufferlens

@@ -1,0 +1,180 @@
+#include "Rules/Bufferization/TensorFixes.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace bufferlens;
+
+/// Past this, a fix is no longer a change that a user can take in at a glance.
+static constexpr unsigned kMaxOpsMoved = 8;
+
+/// Adds the op, and the ops after `writer` that it depends on, to `moved`.
+static LogicalResult gather(Operation *op, Operation *writer,
+                            SetVector<Operation *> &moved) {
+  if (!moved.insert(op))
+    return success();
+  if (op == writer || moved.size() > kMaxOpsMoved || !isMemoryEffectFree(op) ||
+      op->hasTrait<OpTrait::IsTerminator>())
+    return failure();
+  SetVector<Value> inputs(llvm::from_range, op->getOperands());
+  getUsedValuesDefinedAbove(op->getRegions(), inputs);
+  for (Value input : inputs) {
+    Operation *producer = input.getDefiningOp();
+    if (producer && producer->getBlock() == writer->getBlock() &&
+        !producer->isBeforeInBlock(writer) &&
+        failed(gather(producer, writer, moved)))
+      return failure();
+  }
+  return success();
+}
+
+/// True if an op that the moved ones pass may be what makes them safe to run.
+static bool passesGuard(ArrayRef<Operation *> moved, Operation *writer) {
+  bool mayTrap = !llvm::all_of(moved, isSpeculatable);
+  auto stopAtGuard = [&](Operation *op) {
+    return isa<cf::AssertOp>(op) || (mayTrap && hasUnknownEffects(op))
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return llvm::any_of(
+      llvm::make_range(writer->getIterator(), moved.back()->getIterator()),
+      [&](Operation &op) { return op.walk(stopAtGuard).wasInterrupted(); });
+}
+
+std::optional<Fix>
+bufferlens::moveReadsAboveWrite(const Subject &subject,
+                                const TensorConflict &conflict) {
+  if (conflict.reads.empty() || conflict.readsInNextIteration)
+    return std::nullopt;
+  // The write may be nested in an op that stands beside the reads.
+  Operation *writer = conflict.write->getOwner();
+  Operation *firstReader = conflict.reads.front()->getOwner();
+  while (!writer->getBlock()->findAncestorOpInBlock(*firstReader))
+    writer = writer->getParentOp();
+  if (isa<func::FuncOp>(writer))
+    return std::nullopt;
+
+  SetVector<Operation *> needed;
+  for (OpOperand *read : conflict.reads) {
+    Operation *reader =
+        writer->getBlock()->findAncestorOpInBlock(*read->getOwner());
+    if (!reader || !writer->isBeforeInBlock(reader) ||
+        failed(gather(reader, writer, needed)))
+      return std::nullopt;
+  }
+  SmallVector<Operation *> moved = needed.takeVector();
+  llvm::sort(moved,
+             [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+
+  Fix fix{llvm::formatv("move the {0} of '{1}' above the write",
+                        conflict.reads.size() == 1 ? "read" : "reads",
+                        subject.getName(conflict.definition)),
+          /*safe=*/!passesGuard(moved, writer)};
+  for (Operation *op : moved)
+    fix.rewrite.move(op, Place::before(writer));
+  fix.changes.push_back(conflict.definition);
+  return fix;
+}
+
+/// True if the use is a destination, or a slice or reshape that becomes one.
+static bool leadsToWrite(OpOperand &use) {
+  Operation *user = use.getOwner();
+  if (auto destinationStyle = dyn_cast<DestinationStyleOpInterface>(user))
+    return destinationStyle.isDpsInit(&use);
+  if (isa<LoopLikeOpInterface>(user))
+    return true;
+  return isa<tensor::ExtractSliceOp, tensor::CastOp, tensor::ExpandShapeOp,
+             tensor::CollapseShapeOp>(user) &&
+         llvm::any_of(user->getUses(), leadsToWrite);
+}
+
+static Fix describeWriteInto(const Subject &subject, Value carried,
+                             Value instead) {
+  Fix fix{llvm::formatv("write into '{0}' instead of '{1}'",
+                        subject.getName(carried), subject.getName(instead))};
+  fix.changes = {carried, instead};
+  return fix;
+}
+
+std::optional<Fix>
+bufferlens::writeCarriedInsteadOfInit(const Subject &subject,
+                                      const TensorConflict &conflict) {
+  Value init = conflict.definition ? conflict.definition : conflict.readOnly;
+  if (!init)
+    return std::nullopt;
+  for (Operation *op = conflict.write->getOwner(); op; op = op->getParentOp()) {
+    auto loop = dyn_cast<LoopLikeOpInterface>(op);
+    // With two such values, nothing says which one was meant.
+    if (!loop || llvm::count(loop.getInits(), init) != 1)
+      continue;
+    for (auto [value, carried] :
+         llvm::zip(loop.getInits(), loop.getRegionIterArgs())) {
+      if (value != init)
+        continue;
+      Fix fix = describeWriteInto(subject, carried, init);
+      for (OpOperand &use : init.getUses())
+        if (carried.getParentRegion()->findAncestorOpInRegion(
+                *use.getOwner()) &&
+            leadsToWrite(use))
+          fix.rewrite.setOperand(use, carried);
+      if (!fix.rewrite.getSteps().empty())
+        return fix;
+    }
+  }
+  return std::nullopt;
+}
+
+/// With dynamic sizes, equal types do not make equal shapes.
+static bool hasStaticShape(Value value) {
+  return cast<TensorType>(value.getType()).hasStaticShape();
+}
+
+std::optional<Fix> bufferlens::startFromCarried(const Subject &subject,
+                                                const NewBufferYield &yield) {
+  if (!yield.carried || yield.origin == yield.carried ||
+      yield.origin.getType() != yield.carried.getType() ||
+      !leadsToWrite(*yield.firstUse))
+    return std::nullopt;
+  Operation *producer = yield.origin.getDefiningOp();
+  auto allocation = dyn_cast_if_present<bufferization::AllocTensorOp>(producer);
+  bool isUndefined = isa_and_present<tensor::EmptyOp>(producer) ||
+                     (allocation && !allocation.getCopy());
+  if (!isUndefined && !yield.overwrites)
+    return std::nullopt;
+
+  Fix fix = describeWriteInto(subject, yield.carried, yield.origin);
+  fix.safe = hasStaticShape(yield.carried) &&
+             !(allocation && allocation.getMemorySpace());
+  fix.rewrite.setOperand(*yield.firstUse, yield.carried);
+  if (isUndefined && yield.origin.hasOneUse())
+    fix.rewrite.erase(producer);
+  return fix;
+}
+
+std::optional<Fix>
+bufferlens::materializeInCarried(const Subject &subject, OpOperand &yielded,
+                                 const NewBufferYield &yield) {
+  if (!yield.carried || yield.carried.getType() != yielded.get().getType())
+    return std::nullopt;
+  Fix fix{llvm::formatv("copy '{0}' into '{1}' with "
+                        "'bufferization.materialize_in_destination'",
+                        subject.getName(yielded.get()),
+                        subject.getName(yield.carried)),
+          hasStaticShape(yield.carried)};
+  ValueRef placed = fix.rewrite.insert(
+      Place::before(yielded.getOwner()), {yielded.get(), yield.carried},
+      [](OpBuilder &b, Location loc, ValueRange values) {
+        return bufferization::MaterializeInDestinationOp::create(
+            b, loc, values[0], values[1]);
+      },
+      "placed");
+  fix.rewrite.setOperand(yielded, placed);
+  // Two such copies in one loop could each destroy what the other reads.
+  fix.changes = {yield.carried, yield.origin};
+  llvm::append_range(fix.assumes, yield.carried.getOwner()->getArguments());
+  return fix;
+}

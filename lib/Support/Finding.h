@@ -1,0 +1,54 @@
+// What a check says about a text, free of IR and of LSP.
+#pragma once
+
+#include "Support/Text.h"
+
+namespace bufferlens {
+
+/// Numbered as in LSP.
+enum class Severity : uint8_t { Error = 1, Warning, Information, Hint };
+
+struct Note {
+  Span span;
+  std::string message;
+
+  bool operator==(const Note &) const = default;
+  BUFFERLENS_FIELDS(Note, span, message)
+};
+
+struct TextFix {
+  std::string title;
+  bool safe = false;
+  /// Empty until asked for, since validating them costs a parse.
+  TextEdits edits;
+
+  bool operator==(const TextFix &) const = default;
+  BUFFERLENS_FIELDS(TextFix, title, safe, edits)
+};
+
+struct Finding {
+  std::string rule;
+  Severity severity = Severity::Error;
+  Span span;
+  std::string message;
+  std::vector<Note> notes;
+  /// The text can go, so editors fade it.
+  bool unnecessary = false;
+  std::optional<TextFix> fix;
+
+  /// Calls `visit` on every span, so that it can move them.
+  void forEachSpan(function_ref<void(Span &)> visit) {
+    visit(span);
+    for (Note &note : notes)
+      visit(note.span);
+    if (fix)
+      for (TextEdit &edit : fix->edits)
+        visit(edit.span);
+  }
+
+  bool operator==(const Finding &) const = default;
+  BUFFERLENS_FIELDS(Finding, rule, severity, span, message, notes, unnecessary,
+                    fix)
+};
+
+} // namespace bufferlens

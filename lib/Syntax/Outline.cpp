@@ -1,0 +1,113 @@
+#include "Syntax/Outline.h"
+
+using namespace bufferlens;
+
+/// Dumps with locations have an alias for each op; one job each is too many.
+static constexpr unsigned kMaxAliasesInUnit = 256;
+
+ArrayRef<unsigned> bufferlens::lookUp(const NameTable &table, StringRef name) {
+  auto found = table.find(name);
+  return found == table.end() ? ArrayRef<unsigned>() : found->second;
+}
+
+Outline::Outline(StringRef text, ArrayRef<Item> items)
+    : text(text), items(items), scopeOf(items.size()),
+      unitOf(items.size(), kNone) {
+  buildScopes();
+  buildUnits();
+}
+
+void Outline::buildScopes() {
+  unsigned scope = 0;
+  auto beginSplit = [&](size_t offset, unsigned firstItem, Span title) {
+    scope = scopes.size();
+    scopes.push_back({static_cast<unsigned>(splits.size())});
+    splits.push_back({{offset, offset}, firstItem, firstItem, title});
+  };
+  beginSplit(items.front().offset, 0, {});
+  for (auto [index, item] : llvm::enumerate(items)) {
+    if (item.kind == Item::Close) {
+      scopes[scope].closeItem = index;
+      innerScopeOf[index] = scope;
+      scope = scopes[scope].parent;
+    }
+    scopeOf[index] = scope;
+    Split &split = splits.back();
+    split.endItem = index + 1;
+    split.span.end = item.getSpan().end;
+    if (item.kind == Item::Split) {
+      split.span.end = item.locate(item.code).begin;
+      beginSplit(item.getSpan().end, index + 1, item.locate(item.name));
+      continue;
+    }
+    NameTable &names =
+        item.kind == Item::Alias ? split.aliases : scopes[scope].symbols;
+    // In generic form, a module's name may follow its body.
+    if (!item.name.empty())
+      names[getName(index)].push_back(
+          item.kind == Item::Close ? getInnerScope(index).openItem : index);
+    if (item.kind == Item::Open) {
+      innerScopeOf[index] = scopes.size();
+      scopes.push_back(
+          {scopes[scope].split, scope, static_cast<unsigned>(index)});
+      scope = scopes.size() - 1;
+    }
+  }
+}
+
+void Outline::buildUnits() {
+  // Where a module's ops have results, all that may use them stay together.
+  struct Loose {
+    unsigned first = kNone;
+    unsigned last = 0;
+    bool sharesValues = false;
+  };
+  std::vector<Loose> loose(scopes.size());
+  for (auto [index, item] : llvm::enumerate(items)) {
+    if (item.kind != Item::Op || item.isFunction)
+      continue;
+    Loose &inScope = loose[scopeOf[index]];
+    if (item.name.empty() || item.hasResults)
+      inScope.first = std::min<unsigned>(inScope.first, index);
+    inScope.last = index;
+    inScope.sharesValues |= item.hasResults;
+  }
+
+  for (unsigned first = 0, end = 0; first < items.size(); first = end) {
+    end = first + 1;
+    Item::Kind kind = items[first].kind;
+    if (kind == Item::Split || kind == Item::End)
+      continue;
+    if (Loose &inScope = loose[scopeOf[first]];
+        inScope.sharesValues && inScope.first == first)
+      end = inScope.last + 1;
+    while (kind == Item::Alias && items[end].kind == Item::Alias &&
+           end - first < kMaxAliasesInUnit)
+      ++end;
+    std::fill(&unitOf[first], &unitOf[end], units.size());
+    units.push_back(
+        {{items[first].offset, items[end - 1].getSpan().end}, first, end});
+  }
+}
+
+unsigned Outline::findItem(size_t offset) const {
+  const Item *after = llvm::partition_point(
+      items.drop_front(), [&](const Item &i) { return i.offset <= offset; });
+  unsigned index = after - items.begin() - 1;
+  // A cursor at the very end still belongs to what was just typed.
+  return index > 0 && items[index].size == 0 ? index - 1 : index;
+}
+
+unsigned Outline::findUnit(size_t offset) const {
+  return unitOf[findItem(offset)];
+}
+
+SmallVector<unsigned> Outline::findUnits(Span range) const {
+  SmallVector<unsigned> found;
+  for (unsigned item = findItem(range.begin), last = findItem(range.end);
+       item <= last; ++item)
+    if (unitOf[item] != kNone &&
+        (found.empty() || found.back() != unitOf[item]))
+      found.push_back(unitOf[item]);
+  return found;
+}

@@ -1,0 +1,217 @@
+// The scheduling half of `DocumentCheck`.
+#include "Engine/DocumentCheck.h"
+
+#include "Engine/CheckJobs.h"
+
+#include <unordered_set>
+
+using namespace bufferlens;
+
+/// One-Shot sees this many callees of a function in full.
+static constexpr unsigned kMaxCalleeBodies = 64;
+static constexpr double kBaseTimeLimit = 20;
+static constexpr double kSecondsPerByte = 10.0 / (1 << 20);
+static constexpr double kDefaultBufferizationLimit = 10;
+
+DocumentCheck::DocumentCheck(std::shared_ptr<const Document> checked,
+                             CheckSetup given)
+    : document(std::move(checked)), setup(std::move(given)),
+      options(setup.settings.getCheckOptions(*document)),
+      optionsHash(llvm::hash_combine(
+          llvm::hash_combine_range(nlohmann::json::to_msgpack(options)),
+          setup.validatesFixes)) {}
+
+std::shared_ptr<DocumentCheck>
+DocumentCheck::start(std::shared_ptr<const Document> document, CheckSetup setup,
+                     std::function<void()> onProgress) {
+  std::shared_ptr<DocumentCheck> check(
+      new DocumentCheck(std::move(document), std::move(setup)));
+  check->onProgress = std::move(onProgress);
+  check->plan();
+  check->advance();
+  return check;
+}
+
+void DocumentCheck::plan() {
+  const Outline &outline = getOutline();
+  ordered = orderByCalls(outline);
+  units.resize(ordered.size());
+  numUnchecked = units.size();
+  std::unordered_set<uint64_t> planHashes(units.size());
+  for (auto [unit, own] : llvm::enumerate(ordered)) {
+    planHashes.insert(own.plan.getHash());
+    units[unit].numAwaited = own.callees.size();
+    for (unsigned callee : own.callees)
+      units[callee].callers.push_back(unit);
+    if (own.callees.empty())
+      ready.push_back(unit);
+
+    auto isOp = [](const Item &item) { return item.kind == Item::Op; };
+    if (!own.plan.mentionsTensor() ||
+        llvm::none_of(outline.getItems(outline.units[unit]), isOp))
+      continue;
+    llvm::SmallDenseSet<unsigned> withBody;
+    units[unit].planWithBodies =
+        std::make_unique<UnitPlan>(outline, unit, [&](unsigned callee) {
+          if (withBody.size() < kMaxCalleeBodies &&
+              ordered[callee].plan.mentionsTensor())
+            withBody.insert(callee);
+          return withBody.contains(callee);
+        });
+  }
+  setup.cache->keepOnly(
+      [&](uint64_t hash) { return planHashes.contains(hash); });
+}
+
+void DocumentCheck::advance() {
+  for (; !ready.empty(); ready.pop_front())
+    checkBuffers(ready.front());
+  if (numUnchecked == 0)
+    setup.cache->dropUnused();
+}
+
+JobOptions DocumentCheck::getJobOptions(Stage stage,
+                                        const UnitSource &source) const {
+  if (stage == Stage::Bufferization)
+    return {Lane::Slow,
+            getSettings().get("bufferization.timeLimit",
+                              kDefaultBufferizationLimit),
+            setup.priority};
+  return {Lane::Background,
+          std::round(kBaseTimeLimit + kSecondsPerByte * source.text.size()),
+          setup.priority};
+}
+
+void DocumentCheck::submit(const std::shared_ptr<CachedReport> &report,
+                           UnitSource source, Stage stage, Lane lane) {
+  JobOptions jobOptions = getJobOptions(stage, source);
+  jobOptions.lane = lane;
+  report->sourceBegin = source.span.begin;
+  CheckJob job{std::move(source), options, stage};
+  if (setup.validatesFixes && (stage == Stage::Buffers) != (lane == Lane::Slow))
+    job.fixesIn = job.source.span;
+  report->job = setup.pool->submit(
+      job, jobOptions,
+      [weak = std::weak_ptr(report)](Outcome<UnitReport> outcome) {
+        std::shared_ptr<CachedReport> done = weak.lock();
+        done->outcome = std::move(outcome);
+        done->job.reset();
+        for (const auto &waiter : std::exchange(done->waiters, {}))
+          waiter();
+      });
+}
+
+void DocumentCheck::await(CachedReport &report, std::function<void()> onDone) {
+  report.waiters.emplace_back(
+      [weak = weak_from_this(), onDone = std::move(onDone)] {
+        if (std::shared_ptr<DocumentCheck> self = weak.lock()) {
+          onDone();
+          self->advance();
+          self->onProgress();
+        }
+      });
+}
+
+StringRef DocumentCheck::getSummary(unsigned user, unsigned item) const {
+  unsigned callee = getOutline().unitOf[item];
+  const CachedReport *report = getReport(callee, Stage::Buffers);
+  if (!report || !report->outcome->result ||
+      !llvm::is_contained(ordered[user].callees, callee))
+    return kUnknownSummary;
+  const auto &summaries = report->outcome->result->summaries;
+  auto found = summaries.find(std::string_view(getOutline().getName(item)));
+  return found == summaries.end() ? StringRef(kUnknownSummary) : found->second;
+}
+
+UnitSource DocumentCheck::getSource(unsigned unit, Stage stage) const {
+  if (stage == Stage::Bufferization && units[unit].planWithBodies)
+    return units[unit].planWithBodies->assemble();
+  return ordered[unit].plan.assemble(
+      [&](unsigned item) { return getSummary(unit, item); });
+}
+
+bool DocumentCheck::isTooDeep(unsigned unit) const {
+  return llvm::any_of(getOutline().getItems(getOutline().units[unit]),
+                      [](const Item &item) { return item.isTooDeep; });
+}
+
+bool DocumentCheck::isReadable(unsigned unit) const {
+  const CachedReport *report = getReport(unit, Stage::Buffers);
+  return !isTooDeep(unit) && (!report || report->outcome->result);
+}
+
+void DocumentCheck::checkBuffers(unsigned unit) {
+  if (isTooDeep(unit))
+    return finishBuffers(unit);
+  const UnitPlan &plan = ordered[unit].plan;
+  uint64_t key = optionsHash;
+  for (unsigned stub : plan.getStubs())
+    key = llvm::hash_combine(key, getSummary(unit, stub));
+  auto &report = units[unit].buffers = setup.cache->get(plan.getHash(), key);
+  if (report->outcome)
+    return finishBuffers(unit);
+  if (!report->job)
+    submit(report, getSource(unit), Stage::Buffers, Lane::Background);
+  await(*report, [this, unit] { finishBuffers(unit); });
+}
+
+void DocumentCheck::finishBuffers(unsigned unit) {
+  units[unit].isChecked = true;
+  --numUnchecked;
+  for (unsigned caller : units[unit].callers)
+    if (--units[caller].numAwaited == 0)
+      ready.push_back(caller);
+  if (isReadable(unit) && !getSettings().isExcluded)
+    checkSlowly(unit);
+}
+
+void DocumentCheck::checkSlowly(unsigned unit) {
+  UnitState &state = units[unit];
+  uint64_t planHash = ordered[unit].plan.getHash();
+  auto isNew = [&](CachedReport &report) {
+    if (report.outcome)
+      return false;
+    ++numSlow;
+    await(report, [this] { --numSlow; });
+    return !report.job;
+  };
+
+  if (state.planWithBodies) {
+    double timeLimit = getJobOptions(Stage::Bufferization, {}).timeLimit;
+    state.bufferization = setup.cache->get(
+        planHash,
+        llvm::hash_combine(optionsHash, state.planWithBodies->getHash(),
+                           std::bit_cast<uint64_t>(timeLimit)));
+    if (isNew(*state.bufferization))
+      submit(state.bufferization, getSource(unit, Stage::Bufferization),
+             Stage::Bufferization, Lane::Slow);
+  }
+
+  if (llvm::all_of(
+          getOutline().getItems(getOutline().units[unit]),
+          [](const Item &item) { return item.largeConstants.empty(); }))
+    return;
+  state.constants = setup.cache->get(planHash, ~optionsHash);
+  if (!isNew(*state.constants))
+    return;
+  timers.push_back(
+      setup.pool->getLoop().after(setup.constantsDelay, [this, unit] {
+        const std::shared_ptr<CachedReport> &report = units[unit].constants;
+        if (!report->job && !report->outcome)
+          submit(report,
+                 ordered[unit].plan.assemble(nullptr, /*keepConstants=*/true),
+                 Stage::Buffers, Lane::Slow);
+      }));
+}
+
+bool DocumentCheck::isAnalysed(unsigned unit) const {
+  return isChecked(unit) &&
+         (!units[unit].bufferization || units[unit].bufferization->outcome);
+}
+
+const CachedReport *DocumentCheck::getReport(unsigned unit, Stage stage) const {
+  const CachedReport *report = stage == Stage::Buffers
+                                   ? units[unit].buffers.get()
+                                   : units[unit].bufferization.get();
+  return report && report->outcome ? report : nullptr;
+}

@@ -1,0 +1,104 @@
+// Checks one version of a document, unit by unit, callees first.
+#pragma once
+
+#include "Engine/CallOrder.h"
+#include "Engine/ReportCache.h"
+#include "Engine/Settings.h"
+#include "Syntax/Document.h"
+
+namespace bufferlens {
+
+struct CheckSetup {
+  WorkerPool *pool = nullptr;
+  Settings settings;
+  std::shared_ptr<ReportCache> cache = std::make_shared<ReportCache>();
+  /// Validates each fix and gives it its edits, rather than wait to be asked.
+  bool validatesFixes = false;
+  /// Large constants are decoded only if the text stays the same this long.
+  Clock::duration constantsDelay = {};
+  int priority = 0;
+};
+
+/// Dropping it cancels the work that no other check shares.
+class DocumentCheck : public std::enable_shared_from_this<DocumentCheck> {
+public:
+  /// `onProgress` is called from the loop as reports come in, and so not at all
+  /// if the cache had them all.
+  static std::shared_ptr<DocumentCheck>
+  start(std::shared_ptr<const Document> document, CheckSetup setup,
+        std::function<void()> onProgress);
+
+  const Document &getDocument() const { return *document; }
+  std::shared_ptr<const Document> shareDocument() const { return document; }
+  const Outline &getOutline() const { return document->getOutline(); }
+  const CheckSetup &getSetup() const { return setup; }
+  const Settings &getSettings() const { return setup.settings; }
+  const CheckOptions &getOptions() const { return options; }
+  /// The lane and the limit for analysing a source at a stage.
+  JobOptions getJobOptions(Stage stage, const UnitSource &source) const;
+
+  size_t getNumUnits() const { return units.size(); }
+  /// Units without their buffer findings, and slow analyses under way.
+  size_t getNumUnchecked() const { return numUnchecked; }
+  size_t getNumSlow() const { return numSlow; }
+  bool isComplete() const { return numUnchecked == 0 && numSlow == 0; }
+
+  /// What is known so far, in order, as the settings and comments want it.
+  std::vector<Finding> getFindings() const;
+  /// The same for a report of a unit whose source begins at `sourceBegin`.
+  std::vector<Finding> adopt(unsigned unit, size_t sourceBegin,
+                             std::vector<Finding> findings) const;
+  /// Null until it is known. Its offsets are those of the unit's source.
+  const CachedReport *getReport(unsigned unit, Stage stage) const;
+  std::vector<LineHint> getHints(unsigned unit) const;
+
+  /// False for a unit past a limit, or one that has killed a worker.
+  bool isReadable(unsigned unit) const;
+  /// A callee whose summary is not known yet may do anything.
+  UnitSource getSource(unsigned unit, Stage stage = Stage::Buffers) const;
+  /// Whether it has its buffer findings, and so its callees their summaries.
+  bool isChecked(unsigned unit) const { return units[unit].isChecked; }
+  /// Whether it also has those of bufferization.
+  bool isAnalysed(unsigned unit) const;
+
+private:
+  struct UnitState {
+    std::shared_ptr<CachedReport> buffers;
+    std::shared_ptr<CachedReport> bufferization;
+    std::shared_ptr<CachedReport> constants;
+    /// Only for a unit that holds tensors.
+    std::unique_ptr<UnitPlan> planWithBodies;
+    SmallVector<unsigned, 0> callers;
+    unsigned numAwaited = 0;
+    bool isChecked = false;
+  };
+
+  DocumentCheck(std::shared_ptr<const Document> document, CheckSetup setup);
+  void plan();
+  void advance();
+  void checkBuffers(unsigned unit);
+  void finishBuffers(unsigned unit);
+  void checkSlowly(unsigned unit);
+  void submit(const std::shared_ptr<CachedReport> &report, UnitSource source,
+              Stage stage, Lane lane);
+  void await(CachedReport &report, std::function<void()> onDone);
+  StringRef getSummary(unsigned user, unsigned item) const;
+  bool isTooDeep(unsigned unit) const;
+  void addUnitFindings(unsigned unit, std::vector<Finding> &findings) const;
+  void applySettings(std::vector<Finding> &findings) const;
+
+  std::shared_ptr<const Document> document;
+  CheckSetup setup;
+  CheckOptions options;
+  uint64_t optionsHash = 0;
+  std::function<void()> onProgress;
+  std::vector<OrderedUnit> ordered;
+  std::vector<UnitState> units;
+  /// Units whose callees are done.
+  std::deque<unsigned> ready;
+  std::vector<Handle> timers;
+  size_t numUnchecked = 0;
+  size_t numSlow = 0;
+};
+
+} // namespace bufferlens

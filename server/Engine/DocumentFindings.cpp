@@ -1,0 +1,162 @@
+// The half of `DocumentCheck` that gathers what its units reported.
+#include "Engine/DocumentCheck.h"
+
+#include "Syntax/Directives.h"
+
+#include "llvm/ADT/StringMap.h"
+
+using namespace bufferlens;
+
+static void moveIntoDocument(const UnitMap &map, Finding &finding) {
+  finding.span = map.toDocument(finding.span);
+  for (Note &note : finding.notes)
+    note.span = map.toDocument(note.span);
+  if (finding.fix)
+    finding.fix->edits = map.toDocument(std::move(finding.fix->edits));
+}
+
+static Finding describeFailure(const Outline &outline, unsigned unit,
+                               const Twine &message) {
+  const Item &item = outline.items[outline.units[unit].firstItem];
+  Span head = {item.code.begin,
+               std::max({item.code.begin + 1, item.opName.end, item.name.end})};
+  return {kInternalError.name.str(), kInternalError.severity, item.locate(head),
+          message.str()};
+}
+
+void DocumentCheck::addUnitFindings(unsigned unit,
+                                    std::vector<Finding> &findings) const {
+  auto addFailure = [&](const Twine &message) -> Finding & {
+    return findings.emplace_back(describeFailure(getOutline(), unit, message));
+  };
+  auto add = [&](const CachedReport &report, bool keptConstants,
+                 function_ref<bool(const Finding &)> isWanted) {
+    if (report.outcome->result->findings.empty())
+      return;
+    UnitMap map(getOutline(), unit, report.sourceBegin, keptConstants);
+    for (Finding finding : report.outcome->result->findings) {
+      moveIntoDocument(map, finding);
+      if (!isWanted || isWanted(finding))
+        findings.push_back(std::move(finding));
+    }
+  };
+
+  size_t first = findings.size();
+  if (isTooDeep(unit))
+    addFailure("this is not checked: it nests more than " + Twine(kMaxNesting) +
+               " regions deep");
+  if (const CachedReport *report = getReport(unit, Stage::Buffers)) {
+    if (report->outcome->result)
+      add(*report, false, nullptr);
+    else
+      addFailure("this is not checked: MLIR " + report->outcome->failure);
+  }
+
+  if (const auto &report = units[unit].constants; report && report->outcome) {
+    // Of this second look, only errors in the constants are news.
+    auto isNews = [&](const Finding &error) {
+      return (error.rule == kSyntax.name || error.rule == kVerifier.name) &&
+             llvm::none_of(llvm::drop_begin(findings, first),
+                           [&](auto &f) { return f.span == error.span; });
+    };
+    if (report->outcome->result)
+      add(*report, true, isNews);
+    else
+      addFailure("the large constants here are not checked: MLIR " +
+                 report->outcome->failure)
+          .severity = Severity::Information;
+  }
+
+  if (const CachedReport *report = getReport(unit, Stage::Bufferization)) {
+    // Where nobody means to bufferize, One-Shot's crash is no news either.
+    if (report->outcome->result)
+      add(*report, false, nullptr);
+    else if (report->outcome->timedOut || options.oneShot.requested)
+      addFailure("copies are not explained here: One-Shot Bufferize " +
+                 report->outcome->failure)
+          .severity = Severity::Information;
+  }
+}
+
+static void addUnclosedModules(const Outline &outline,
+                               std::vector<Finding> &findings) {
+  for (const Scope &scope : outline.scopes) {
+    if (scope.openItem == kNone || scope.closeItem != kNone)
+      continue;
+    // A member that lacks a brace has its own error, and may have taken ours.
+    if (llvm::any_of(outline.items.slice(scope.openItem,
+                                         outline.splits[scope.split].endItem -
+                                             scope.openItem),
+                     [](const Item &item) { return !item.isBalanced; }))
+      continue;
+    const Item &open = outline.items[scope.openItem];
+    size_t brace = outline.text.rfind('{', open.locate(open.code).end);
+    findings.push_back({kSyntax.name.str(),
+                        Severity::Error,
+                        {brace, brace + 1},
+                        "this '{' is never closed"});
+  }
+}
+
+/// That of the first op in custom syntax, which could not even be read, or else
+/// of the first in generic form.
+static void keepOneForEachDialect(StringRef text,
+                                  std::vector<Finding> &findings) {
+  llvm::StringMap<Span> chosen;
+  for (bool takesGeneric : {false, true})
+    for (const Finding &finding : findings)
+      if (finding.rule == kUnknownDialect.name &&
+          finding.span.of(text).ends_with("\"") == takesGeneric)
+        chosen.try_emplace(finding.message, finding.span);
+  std::erase_if(findings, [&](const Finding &finding) {
+    return finding.rule == kUnknownDialect.name &&
+           chosen.lookup(finding.message) != finding.span;
+  });
+}
+
+void DocumentCheck::applySettings(std::vector<Finding> &findings) const {
+  dropExpectedErrors(document->getText(),
+                     document->findDirectives("expected-error"), findings);
+  std::erase_if(findings, [&](const Finding &finding) {
+    return getSettings().isExcluded ||
+           options.disabledRules.contains(finding.rule);
+  });
+  for (Finding &finding : findings)
+    finding.severity =
+        getSettings().getSeverity(finding.rule).value_or(finding.severity);
+}
+
+std::vector<Finding> DocumentCheck::getFindings() const {
+  std::vector<Finding> findings;
+  for (unsigned unit = 0; unit < units.size(); ++unit)
+    addUnitFindings(unit, findings);
+  addUnclosedModules(getOutline(), findings);
+  llvm::stable_sort(findings, [](const Finding &a, const Finding &b) {
+    return a.span.begin < b.span.begin;
+  });
+  keepOneForEachDialect(document->getText(), findings);
+  applySettings(findings);
+  return findings;
+}
+
+std::vector<Finding> DocumentCheck::adopt(unsigned unit, size_t sourceBegin,
+                                          std::vector<Finding> findings) const {
+  UnitMap map(getOutline(), unit, sourceBegin);
+  for (Finding &finding : findings)
+    moveIntoDocument(map, finding);
+  applySettings(findings);
+  return findings;
+}
+
+std::vector<LineHint> DocumentCheck::getHints(unsigned unit) const {
+  std::vector<LineHint> hints;
+  for (Stage stage : {Stage::Buffers, Stage::Bufferization}) {
+    const CachedReport *report = getReport(unit, stage);
+    if (!report || !report->outcome->result)
+      continue;
+    UnitMap map(getOutline(), unit, report->sourceBegin);
+    for (const LineHint &hint : report->outcome->result->hints)
+      hints.push_back({map.toDocument(hint.offset), hint.label, hint.tooltip});
+  }
+  return hints;
+}

@@ -1,0 +1,77 @@
+#include "Engine/DocumentFix.h"
+
+#include "Engine/CheckJobs.h"
+
+using namespace bufferlens;
+
+/// A round fixes each unit fully; another is needed only where that changes
+/// what a caller, or the other stage, finds.
+static constexpr unsigned kMaxDocumentRounds = 100;
+/// Fixing analyses a unit many times over.
+static constexpr double kTimeLimitFactor = 5;
+
+DocumentFix::DocumentFix(
+    std::shared_ptr<const Document> document, CheckSetup given, bool withUnsafe,
+    std::function<void(TextEdits, std::shared_ptr<DocumentCheck>)> onDone)
+    : document(std::move(document)), setup(std::move(given)),
+      withUnsafe(withUnsafe), onDone(std::move(onDone)) {
+  // The reports of texts that the user may never accept stay apart.
+  setup.cache = std::make_shared<ReportCache>(*setup.cache);
+  setup.constantsDelay = {};
+  startCheck();
+}
+
+void DocumentFix::startCheck() {
+  auto proceed = [this] {
+    if (check->isComplete())
+      pending = {setup.pool->getLoop().after({}, [this] { fixUnits(); })};
+  };
+  check = DocumentCheck::start(document, setup, proceed);
+  proceed();
+}
+
+void DocumentFix::fixUnits() {
+  const Outline &outline = check->getOutline();
+  std::map<unsigned, Stage> stages;
+  for (const Finding &finding : check->getFindings()) {
+    if (!finding.fix || !(finding.fix->safe || withUnsafe))
+      continue;
+    Stage stage = findRule(finding.rule)->stage;
+    Stage &first =
+        stages.try_emplace(outline.findUnit(finding.span.begin), stage)
+            .first->second;
+    // The stages take turns, or a fix that fails in one would stall the other.
+    if ((stage == Stage::Buffers) == (round % 2 == 0))
+      first = stage;
+  }
+  numRunning = stages.size();
+  if (stages.empty())
+    return finishRound();
+
+  for (auto [unit, stage] : stages) {
+    FixJob job{check->getSource(unit, stage), check->getOptions(), stage,
+               withUnsafe};
+    JobOptions options = check->getJobOptions(stage, job.source);
+    options.timeLimit *= kTimeLimitFactor;
+    UnitMap map(outline, unit, job.source.span.begin);
+    pending.push_back(setup.pool->submit(
+        job, options, [this, map](Outcome<TextEdits> outcome) {
+          if (outcome.result)
+            llvm::append_range(roundEdits,
+                               map.toDocument(std::move(*outcome.result)));
+          if (--numRunning == 0)
+            finishRound();
+        }));
+  }
+}
+
+void DocumentFix::finishRound() {
+  TextEdits latest = std::exchange(roundEdits, {});
+  if (latest.empty() || failed(sortEdits(latest)) ||
+      ++round > kMaxDocumentRounds)
+    return std::exchange(onDone, nullptr)(std::move(edits), std::move(check));
+  edits = composeEdits(edits, document->getText(), latest);
+  document =
+      std::make_shared<Document>(applyEdits(document->getText(), latest));
+  startCheck();
+}

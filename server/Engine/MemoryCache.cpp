@@ -1,0 +1,93 @@
+#include "Engine/MemoryCache.h"
+
+#include "Memory/UnitMemory.h"
+
+using namespace bufferlens;
+using Result = Outcome<std::vector<FunctionMemory>>;
+
+static constexpr size_t kMaxUnitsKept = 256;
+
+namespace {
+struct MemoryJob {
+  using Result = std::vector<FunctionMemory>;
+  Result run(Worker &worker) const {
+    return getUnitMemory(worker.parse(source), options, bufferize);
+  }
+
+  UnitSource source;
+  CheckOptions options;
+  bool bufferize = false;
+
+  BUFFERLENS_FIELDS(MemoryJob, source, options, bufferize)
+};
+} // namespace
+
+Handle MemoryCache::fetch(const DocumentCheck &check, unsigned unit,
+                          Stage stage, Lane lane, Done done) {
+  MemoryJob job{check.getSource(unit, stage), check.getOptions(),
+                stage == Stage::Bufferization};
+  JobOptions options = check.getJobOptions(stage, job.source);
+  options.lane = lane;
+  auto finish = [&check, unit, begin = job.source.span.begin,
+                 done = std::move(done)](Result outcome) {
+    UnitMap map(check.getOutline(), unit, begin);
+    if (outcome.result)
+      for (FunctionMemory &function : *outcome.result)
+        function.forEachOffset([&](size_t &at) { at = map.toDocument(at); });
+    done(std::move(outcome));
+  };
+
+  uint64_t key = llvm::hash_combine(
+      llvm::hash_combine_range(nlohmann::json::to_msgpack(job)),
+      std::bit_cast<uint64_t>(options.timeLimit));
+  if (auto found = known.find(key); found != known.end()) {
+    finish(found->second);
+    return nullptr;
+  }
+  return check.getSetup().pool->submit(job, options,
+                                       [this, key, finish](Result outcome) {
+                                         if (known.size() >= kMaxUnitsKept)
+                                           known.clear();
+                                         known[key] = outcome;
+                                         finish(std::move(outcome));
+                                       });
+}
+
+Handle MemoryCache::get(const DocumentCheck &check, unsigned unit,
+                        bool bufferize, Lane slowLane, Done done) {
+  if (!bufferize || !UnitPlan(check.getOutline(), unit).mentionsTensor())
+    return fetch(check, unit, Stage::Buffers, Lane::Background, done);
+
+  auto jobs = std::make_shared<std::array<Handle, 2>>();
+  auto fallBack = [=, this, &check, second = &jobs->back()](Result bufferized) {
+    if (bufferized.result)
+      return done(std::move(bufferized));
+    auto addCaveat = [done, why = bufferized.failure](Result written) {
+      if (written.result)
+        for (FunctionMemory &function : *written.result)
+          function.caveat = "tensors are left out: bufferization " + why;
+      done(std::move(written));
+    };
+    *second = fetch(check, unit, Stage::Buffers, Lane::Background, addCaveat);
+  };
+  jobs->front() = fetch(check, unit, Stage::Bufferization, slowLane, fallBack);
+  return jobs;
+}
+
+SmallVector<unsigned>
+bufferlens::findUnitsWithMemory(const DocumentCheck &check) {
+  const Outline &outline = check.getOutline();
+  // A type may hide behind an alias.
+  auto mayHaveMemory = [&](const Item &item) {
+    StringRef code = item.read(item.code, outline.text);
+    return item.kind == Item::Op && (!item.isFunction || !item.body.empty()) &&
+           code.contains('{') &&
+           (item.mentionsTensor || code.contains("memref") ||
+            code.contains('!'));
+  };
+  SmallVector<unsigned> units;
+  for (auto [index, unit] : llvm::enumerate(outline.units))
+    if (llvm::any_of(outline.getItems(unit), mayHaveMemory))
+      units.push_back(index);
+  return units;
+}
