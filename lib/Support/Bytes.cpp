@@ -1,21 +1,32 @@
 #include "Support/Bytes.h"
 
 #include "mlir/IR/BuiltinTypes.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "llvm/Support/CheckedArithmetic.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace bufferlens;
 
+/// The distance between two elements of this type in a buffer.
 static std::optional<uint64_t> getElementBytes(Type type) {
-  if (type.isIndex())
-    return 8;
-  if (type.isIntOrFloat())
-    return llvm::PowerOf2Ceil(
-        llvm::divideCeil(type.getIntOrFloatBitWidth(), 8));
-  if (auto complex = dyn_cast<ComplexType>(type))
-    return getStaticBytes(VectorType::get(2, complex.getElementType()));
+  // `DataLayout` aborts on a type that it does not know.
+  if (type.isIntOrIndexOrFloat())
+    return llvm::PowerOf2Ceil(DataLayout().getTypeSize(type));
+  if (isa<ComplexType>(type))
+    return DataLayout().getTypeSize(type);
   auto vector = dyn_cast<VectorType>(type);
-  return vector && !vector.isScalable() ? getStaticBytes(vector) : std::nullopt;
+  if (!vector || vector.isScalable() ||
+      !vector.getElementType().isIntOrIndexOrFloat())
+    return std::nullopt;
+  if (vector.getRank() == 0)
+    return getElementBytes(vector.getElementType());
+  // It counts in bits, and does not look out for overflow.
+  uint64_t count = 1;
+  for (int64_t size : vector.getShape())
+    count = llvm::SaturatingMultiply<uint64_t>(count, size);
+  if (count > UINT32_MAX)
+    return std::nullopt;
+  return DataLayout().getTypeSize(type);
 }
 
 /// The size with each dynamic dimension counted as 1.
@@ -32,6 +43,8 @@ static std::optional<uint64_t> getStaticFactor(Type type) {
 }
 
 std::optional<uint64_t> bufferlens::getStaticBytes(Type type) {
+  if (isa<VectorType>(type))
+    return getElementBytes(type);
   auto shaped = dyn_cast<ShapedType>(type);
   return shaped && shaped.hasStaticShape() ? getStaticFactor(type)
                                            : std::nullopt;

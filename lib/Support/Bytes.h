@@ -10,7 +10,8 @@
 
 namespace bufferlens {
 
-/// The bytes that a dense buffer of this type takes on a 64-bit target. None if
+/// The bytes that a dense buffer of this shaped type takes under MLIR's default
+/// data layout, padding included: `memref<16xvector<3xf32>>` takes 256. None if
 /// the shape is dynamic, or the size of an element is not known.
 std::optional<uint64_t> getStaticBytes(Type type);
 
