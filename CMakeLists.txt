@@ -35,7 +35,7 @@ find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER env
     CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
-    ${CCACHE})
+    CCACHE_DEPEND=1 CCACHE_INODECACHE=1 ${CCACHE})
 endif()
 
 include(lib/Layers.cmake)
