@@ -3,6 +3,8 @@
 #include "Check/SimplifyPass.h"
 #include "Cli/Command.h"
 #include "Cli/ProjectFlags.h"
+#include "Cli/Streams.h"
+#include "Rules/Rule.h"
 #include "Version.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -12,6 +14,7 @@ namespace cl = llvm::cl;
 
 int bufferlens::bufferlensMain(int argc, char **argv,
                                mlir::DialectRegistry &registry) {
+  guardStandardStreams();
   // LLVM's own hundreds of flags are not ours, and some have our flags' names.
   for (cl::Option *option :
        llvm::to_vector(llvm::make_second_range(cl::getRegisteredOptions())))
@@ -37,14 +40,16 @@ int bufferlens::bufferlensMain(int argc, char **argv,
           &llvm::errs()))
     return kExitTrouble;
 
+  auto *chosen = llvm::find_if(commands, [](auto &c) { return c->isChosen(); });
+  Command &command = chosen == std::end(commands) ? *serve : **chosen;
+
   registerSimplifyPass();
   EventLoop loop;
-  WorkerPool pool(loop, registry);
+  WorkerPool pool(loop, {registry, isExplainedByRule});
   Environment environment{pool};
-  if (failed(projectFlags.apply(registry, environment.overrides)))
-    return kExitTrouble;
-  for (const std::unique_ptr<Command> &command : commands)
-    if (command->isChosen())
-      return command->run(environment);
-  return serve->run(environment);
+  int exitCode = succeeded(projectFlags.apply(registry, environment.overrides))
+                     ? command.run(environment)
+                     : kExitTrouble;
+  command.cleanUp();
+  return succeeded(finishOutput()) ? exitCode : kExitTrouble;
 }

@@ -3,19 +3,11 @@
 
 #include "Parse/ParsedUnit.h"
 #include "Rules/Rule.h"
+#include "Support/LineHint.h"
 
 #include <map>
 
 namespace bufferlens {
-
-/// A few words that an editor shows at the end of a line.
-struct LineHint {
-  size_t offset = 0;
-  std::string label;
-  std::string tooltip;
-
-  BUFFERLENS_FIELDS(LineHint, offset, label, tooltip)
-};
 
 /// Offsets are in the text of the unit's source.
 struct UnitReport {

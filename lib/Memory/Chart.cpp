@@ -151,7 +151,7 @@ void Charter::layOut(Region &region) {
 
 void Charter::measure() {
   LiveBytes live = countLiveBytes(model.trace);
-  Footprint left;
+  MemoryAmount left;
   for (auto [index, moment] : llvm::enumerate(memory.moments)) {
     auto found = live.byOp.find(ops[index]);
     moment.live = found == live.byOp.end() ? left : found->second.during;

@@ -6,13 +6,13 @@
 
 using namespace bufferlens;
 
-std::string Footprint::str() const {
+std::string MemoryAmount::str() const {
   if (!dynamic)
     return formatBytes(bytes);
   return bytes ? formatBytes(bytes) + " + dynamic" : "dynamic";
 }
 
-Footprint Footprint::operator+(Footprint other) const {
+MemoryAmount MemoryAmount::operator+(MemoryAmount other) const {
   return {llvm::SaturatingAdd(bytes, other.bytes), dynamic + other.dynamic};
 }
 
@@ -39,8 +39,8 @@ std::string bufferlens::formatCount(size_t count, StringRef one,
   return (Twine(count) + " " + (count == 1 ? one : many)).str();
 }
 
-Footprint FunctionMemory::getPeak() const {
-  Footprint most = moments[peak].live;
+MemoryAmount FunctionMemory::getPeak() const {
+  MemoryAmount most = moments[peak].live;
   for (const Moment &moment : moments)
     most.dynamic = std::max(most.dynamic, moment.live.dynamic);
   return most;

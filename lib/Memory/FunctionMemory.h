@@ -6,23 +6,23 @@
 namespace bufferlens {
 
 /// An amount of memory, of which a part may be known only at run time.
-struct Footprint {
+struct MemoryAmount {
   uint64_t bytes = 0;
   /// How many more buffers there are, of a dynamic size or number.
   uint64_t dynamic = 0;
 
   /// Such as "1.2 MiB", "1.2 MiB + dynamic" or "dynamic".
   std::string str() const;
-  Footprint operator+(Footprint other) const;
-  auto operator<=>(const Footprint &) const = default;
-  BUFFERLENS_FIELDS(Footprint, bytes, dynamic)
+  MemoryAmount operator+(MemoryAmount other) const;
+  auto operator<=>(const MemoryAmount &) const = default;
+  BUFFERLENS_FIELDS(MemoryAmount, bytes, dynamic)
 };
 
 /// An op that does something to a buffer, or an end of a loop.
 struct Moment {
   size_t offset = 0;
   /// What the function itself has allocated and holds while the op runs.
-  Footprint live;
+  MemoryAmount live;
 
   BUFFERLENS_FIELDS(Moment, offset, live)
 };
@@ -83,7 +83,7 @@ struct FunctionMemory {
   std::string summarize() const;
   bool isEmpty() const { return buffers.empty() && caveat.empty(); }
   /// It is dynamic if any moment is, since that one may be the true peak.
-  Footprint getPeak() const;
+  MemoryAmount getPeak() const;
   void forEachOffset(function_ref<void(size_t &)> visit);
 
   /// With its `@`.

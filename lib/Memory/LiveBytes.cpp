@@ -32,17 +32,17 @@ public:
   std::optional<LiveBytes> run();
 
 private:
-  Footprint weigh(BufferId id) const;
-  void shift(Cond paths, function_ref<Footprint(Footprint)> change);
+  MemoryAmount weigh(BufferId id) const;
+  void shift(Cond paths, function_ref<MemoryAmount(MemoryAmount)> change);
   void allocate(BufferId id, Cond paths);
   void release(BufferId id, Cond paths);
   void unwindStack(const Event &event);
-  Footprint getMost(Cond paths) const;
+  MemoryAmount getMost(Cond paths) const;
 
   Trace &trace;
   bool followsPaths;
   /// The conditions are disjoint, and together cover every path.
-  std::map<Footprint, Cond> totals = {{{}, Cond::always()}};
+  std::map<MemoryAmount, Cond> totals = {{{}, Cond::always()}};
   std::vector<Cond> held;
   SmallVector<std::pair<Operation *, BufferId>> stack;
   /// A trip of a loop reuses the stack memory of the one before.
@@ -54,13 +54,14 @@ private:
 
 } // namespace
 
-Footprint Counter::weigh(BufferId id) const {
+MemoryAmount Counter::weigh(BufferId id) const {
   std::optional<uint64_t> bytes =
       getStaticBytes(trace.buffers[id].origin.getType());
   return {bytes.value_or(0), !bytes || pilingUp.contains(id)};
 }
 
-void Counter::shift(Cond paths, function_ref<Footprint(Footprint)> change) {
+void Counter::shift(Cond paths,
+                    function_ref<MemoryAmount(MemoryAmount)> change) {
   for (auto [total, when] : std::exchange(totals, {})) {
     if (Cond moved = when & paths; !moved.isNever())
       totals[change(total)] |= moved;
@@ -78,7 +79,7 @@ void Counter::shift(Cond paths, function_ref<Footprint(Footprint)> change) {
 
 void Counter::allocate(BufferId id, Cond paths) {
   held[id] = paths;
-  shift(paths, [size = weigh(id)](Footprint total) { return total + size; });
+  shift(paths, [size = weigh(id)](MemoryAmount total) { return total + size; });
 }
 
 void Counter::release(BufferId id, Cond paths) {
@@ -86,9 +87,9 @@ void Counter::release(BufferId id, Cond paths) {
   if (paths.isNever())
     return;
   held[id] = held[id] - paths;
-  shift(paths, [size = weigh(id)](Footprint total) {
-    return Footprint{total.bytes - std::min(total.bytes, size.bytes),
-                     total.dynamic - std::min(total.dynamic, size.dynamic)};
+  shift(paths, [size = weigh(id)](MemoryAmount total) {
+    return MemoryAmount{total.bytes - std::min(total.bytes, size.bytes),
+                        total.dynamic - std::min(total.dynamic, size.dynamic)};
   });
 }
 
@@ -102,8 +103,8 @@ void Counter::unwindStack(const Event &event) {
   stack.emplace_back(getStackScope(buffer.origin), event.buffer);
 }
 
-Footprint Counter::getMost(Cond paths) const {
-  Footprint most;
+MemoryAmount Counter::getMost(Cond paths) const {
+  MemoryAmount most;
   for (auto [total, when] : totals)
     if (when.meets(paths))
       most = {total.bytes, std::max(most.dynamic, total.dynamic)};

@@ -8,8 +8,8 @@ namespace bufferlens {
 
 struct LiveBytes {
   struct AtOp {
-    Footprint during;
-    Footprint after;
+    MemoryAmount during;
+    MemoryAmount after;
   };
   /// For the ops that have events.
   DenseMap<Operation *, AtOp> byOp;

@@ -137,7 +137,7 @@ std::string bufferlens::renderText(ArrayRef<FunctionMemory> functions,
     out << blankLine << memory.function
         << (memory.isBufferized ? ", bufferized: " : ": ")
         << memory.summarize();
-    if (memory.getPeak() != Footprint())
+    if (memory.getPeak() != MemoryAmount())
       out << " on line " << getLine(document, memory, memory.peak);
     out << "\n";
     if (!memory.caveat.empty())

@@ -2,8 +2,8 @@
 // document.
 #pragma once
 
-#include "Check/UnitCheck.h"
 #include "Memory/FunctionMemory.h"
+#include "Support/LineHint.h"
 #include "Syntax/Document.h"
 
 namespace bufferlens {

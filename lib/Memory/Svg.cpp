@@ -137,9 +137,9 @@ void Painter::link(size_t offset, StringRef tooltip,
 }
 
 void Painter::paintCurve() {
-  Footprint peak = memory.getPeak();
+  MemoryAmount peak = memory.getPeak();
   double bottom = canvas.y + 22 + kCurveHeight;
-  auto getTop = [&](Footprint live) {
+  auto getTop = [&](MemoryAmount live) {
     return bottom - kCurveHeight * static_cast<double>(live.bytes) /
                         static_cast<double>(std::max<uint64_t>(peak.bytes, 1));
   };
@@ -203,7 +203,7 @@ void Painter::paintGuides(double height) {
     if (double width = getLeft(last + 1) - getLeft(first); width >= 2)
       canvas.rect(getLeft(first), canvas.y, width, height, "currentColor",
                   0.07);
-  if (memory.getPeak() != Footprint())
+  if (memory.getPeak() != MemoryAmount())
     canvas.rect(getCenter(memory.peak) - 0.5, canvas.y, 1, height, kLive, 0.5);
 }
 
@@ -300,7 +300,7 @@ void Painter::paint() {
   if (!memory.caveat.empty())
     link(memory.offset, memory.caveat,
          [&] { addLine(memory.caveat, R"(font-style="italic")"); });
-  if (memory.getPeak() != Footprint())
+  if (memory.getPeak() != MemoryAmount())
     paintCurve();
 
   SmallVector<const BufferLife *> rows = chooseRows();

@@ -1,6 +1,5 @@
 #include "Navigation/Hover.h"
 
-#include "Memory/UnitMemory.h"
 #include "Navigation/Names.h"
 #include "Parse/OpaqueForm.h"
 #include "Support/Markdown.h"
@@ -146,8 +145,7 @@ std::string Describer::describeOp(Operation *op) const {
 }
 
 std::optional<Hover> bufferlens::findHover(const ParsedUnit &unit,
-                                           size_t offset,
-                                           const CheckOptions &options) {
+                                           size_t offset) {
   if (!unit.getRoot())
     return std::nullopt;
   const SourceMap &map = unit.getMap();
@@ -159,7 +157,7 @@ std::optional<Hover> bufferlens::findHover(const ParsedUnit &unit,
     if (found.value)
       return Hover{found.name,
                    describer.describeValue(found.value, found.isDefinition),
-                   getValueMemory(unit, options, found.value)};
+                   found.value};
   }
   Operation *op = map.findOp(token.offset);
   if (op && (map.locate(op).name == token.getSpan() ||

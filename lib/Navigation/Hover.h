@@ -1,7 +1,6 @@
 // What to say about the value, block or op under the cursor.
 #pragma once
 
-#include "Memory/FunctionMemory.h"
 #include "Parse/ParsedUnit.h"
 
 namespace bufferlens {
@@ -12,15 +11,12 @@ inline constexpr size_t kMaxHoverCode = 4000;
 struct Hover {
   Span span;
   std::string markdown;
-  /// It names lines, so it is put into words where the document is known.
-  std::optional<ValueMemory> memory;
-
-  BUFFERLENS_FIELDS(Hover, span, markdown, memory)
+  /// Null unless the cursor is on a value.
+  Value value;
 };
 
 /// On a symbol's definition it describes the op that defines it.
-std::optional<Hover> findHover(const ParsedUnit &unit, size_t offset,
-                               const CheckOptions &options);
+std::optional<Hover> findHover(const ParsedUnit &unit, size_t offset);
 
 /// As a block of code, cut to `kMaxHoverCode`.
 std::string showCode(StringRef code);

@@ -97,6 +97,10 @@ bool bufferlens::isPreset(StringRef text) {
   });
 }
 
+bool bufferlens::isRunLine(StringRef text) {
+  return text.trim().split(':').first == kRunLine;
+}
+
 static bool isName(StringRef text) {
   return !text.empty() && text.front() != '-' && llvm::all_of(text, [](char c) {
     return llvm::isAlnum(c) || StringRef("-_.$").contains(c);
@@ -156,22 +160,6 @@ static llvm::Expected<Pipeline> flatten(ArrayRef<PassFlag> flags) {
   return pipeline;
 }
 
-/// A RUN line is someone else's text, so it may not make a pass write a file or
-/// start a program of its choosing.
-static llvm::Error checkHarmless(const Pipeline &pipeline) {
-  for (const PassCall &call : pipeline) {
-    // A pass can hold others in its options.
-    std::string text = call.str();
-    for (StringRef pass : {"snapshot-op-locations", "gpu-module-to-binary"})
-      if (StringRef(text).contains(pass))
-        return createStringError(
-            "'" + pass +
-            "' can write files or start programs, so it is not run from a RUN "
-            "line; give the pipeline yourself to run it");
-  }
-  return llvm::Error::success();
-}
-
 static llvm::Expected<Pipeline>
 resolveRunLine(StringRef suffix, ArrayRef<StringRef> runComments) {
   std::vector<RunPipeline> lines = readRunPipelines(runComments);
@@ -183,11 +171,7 @@ resolveRunLine(StringRef suffix, ArrayRef<StringRef> runComments) {
       (suffix.getAsInteger(10, number) || number == 0 || number > lines.size()))
     return createStringError("expected a number from 1 to " +
                              Twine(lines.size()) + " after 'run-line:'");
-  llvm::Expected<Pipeline> pipeline = flatten(lines[number - 1].passes);
-  if (pipeline)
-    if (llvm::Error error = checkHarmless(*pipeline))
-      return error;
-  return pipeline;
+  return flatten(lines[number - 1].passes);
 }
 
 llvm::Expected<Pipeline>
@@ -197,7 +181,7 @@ bufferlens::resolvePipeline(StringRef text, ArrayRef<StringRef> runComments,
   for (const Preset &preset : getPresets(options))
     if (preset.name == text)
       return preset.pipeline;
-  if (text.split(':').first == kRunLine)
+  if (isRunLine(text))
     return resolveRunLine(text.substr(kRunLine.size()), runComments);
   if (text.ltrim("'\"").starts_with("-"))
     return flatten(readPassFlags(splitShellWords(text)));

@@ -37,6 +37,7 @@ llvm::Expected<Pipeline> resolvePipeline(StringRef text,
                                          const PresetOptions &options);
 
 bool isPreset(StringRef text);
+bool isRunLine(StringRef text);
 
 /// The `mlir-opt` flags that run the whole pipeline.
 std::vector<std::string> getOptArguments(const Pipeline &pipeline);

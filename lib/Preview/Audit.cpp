@@ -73,8 +73,8 @@ size_t bufferlens::countFaults(ModuleOp module) {
   return findFaults(module, ops, [](Value) { return "%value"; }).size();
 }
 
-std::vector<Fault> FaultFinder::findNew(Operation *root,
-                                        ArrayRef<Operation *> ops) {
+std::vector<Fault> FaultHistory::findNew(Operation *root,
+                                         ArrayRef<Operation *> ops) {
   std::map<Kind, size_t> previousCounts = std::exchange(lastCounts, {});
   std::vector<std::pair<Kind, Fault>> found;
   for (const Report &report : findFaults(

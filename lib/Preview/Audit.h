@@ -15,9 +15,10 @@ Counts countBufferOps(ArrayRef<Operation *> ops);
 /// The uses after free, double frees and invalid frees in a module.
 size_t countFaults(ModuleOp module);
 
-class FaultFinder {
+/// Tells the errors that a pass has made from those that it was given.
+class FaultHistory {
 public:
-  FaultFinder(Provenance &provenance, const Names &names)
+  FaultHistory(Provenance &provenance, const Names &names)
       : provenance(provenance), names(names) {}
 
   /// The errors in `ops` that no earlier call met. They name no pass.

@@ -3,86 +3,8 @@
 #include "Preview/PassRunner.h"
 #include "Support/Text.h"
 
-#include "llvm/Support/Errno.h"
-#include "llvm/Support/MemoryBuffer.h"
-
-#include <csignal>
-#include <cstdio>
-#include <cstring>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 using namespace bufferlens;
 using llvm::createStringError;
-
-namespace {
-/// A file with no name, so that nothing is left behind by a kill.
-class ScratchFile {
-public:
-  explicit operator bool() const { return file != nullptr; }
-  int getDescriptor() const { return fileno(file.get()); }
-
-  bool fill(StringRef text) {
-    return std::fwrite(text.data(), 1, text.size(), file.get()) ==
-               text.size() &&
-           std::fseek(file.get(), 0, SEEK_SET) == 0;
-  }
-
-  std::string read() const {
-    auto buffer = llvm::MemoryBuffer::getOpenFile(getDescriptor(), "", -1);
-    return buffer ? (*buffer)->getBuffer().str() : "";
-  }
-
-private:
-  std::unique_ptr<FILE, int (*)(FILE *)> file = {std::tmpfile(), std::fclose};
-};
-} // namespace
-
-/// Takes over a forked process, runs the program, and ends as that ends. If
-/// `parent` is killed first, so is all that the program has started: many
-/// `*-opt` commands are only scripts around the real one.
-[[noreturn]] static void supervise(char **argv, pid_t parent) {
-  if (setpgid(0, 0) != 0)
-    _exit(126);
-  std::signal(SIGTERM, [](int) { kill(0, SIGKILL); });
-  prctl(PR_SET_PDEATHSIG, SIGTERM);
-  pid_t program = getppid() == parent ? fork() : -1;
-  if (program == 0)
-    execvp(argv[0], argv);
-  int status = 0;
-  if (program <= 0 || waitpid(program, &status, 0) < 0) {
-    dprintf(STDERR_FILENO, "cannot run it: %s", std::strerror(errno));
-    _exit(127);
-  }
-  if (WIFSIGNALED(status)) {
-    std::signal(WTERMSIG(status), SIG_DFL);
-    raise(WTERMSIG(status));
-  }
-  _exit(WEXITSTATUS(status));
-}
-
-/// Returns the status that `waitpid` gives, or nothing if `fork` fails.
-static std::optional<int> spawnAndWait(std::vector<std::string> &command,
-                                       ArrayRef<ScratchFile> streams) {
-  std::vector<char *> argv;
-  for (std::string &word : command)
-    argv.push_back(word.data());
-  argv.push_back(nullptr);
-
-  pid_t parent = getpid();
-  pid_t child = fork();
-  if (child == 0) {
-    for (auto [number, stream] : llvm::enumerate(streams))
-      dup2(stream.getDescriptor(), static_cast<int>(number));
-    supervise(argv.data(), parent);
-  }
-  int status = 0;
-  if (child < 0 ||
-      llvm::sys::RetryAfterSignal(-1, waitpid, child, &status, 0) < 0)
-    return std::nullopt;
-  return status;
-}
 
 /// The first error, with its place if it has one, or else the first line.
 static StringRef findFirstError(StringRef log) {
@@ -94,21 +16,14 @@ static StringRef findFirstError(StringRef log) {
 llvm::Expected<std::string>
 OutsideOpt::execute(std::vector<std::string> arguments, StringRef input) {
   arguments.insert(arguments.begin(), program);
-  ScratchFile streams[3];
-  auto &[in, out, log] = streams;
-  std::optional<int> status;
-  if (in && out && log && in.fill(input))
-    status = spawnAndWait(arguments, streams);
-  if (!status)
-    return createStringError("cannot run it: " + llvm::sys::StrError());
-  if (WIFSIGNALED(*status))
-    return createStringError(Twine("it crashed (") +
-                             strsignal(WTERMSIG(*status)) + ")");
-  if (WEXITSTATUS(*status) == 0)
-    return out.read();
-  std::string error = findFirstError(log.read()).str();
+  llvm::Expected<ProgramResult> ended = runProgram(arguments, input);
+  if (!ended)
+    return ended.takeError();
+  if (ended->exitCode == 0)
+    return std::move(ended->output);
+  std::string error = findFirstError(ended->log).str();
   if (error.empty())
-    error = "it exited with status " + std::to_string(WEXITSTATUS(*status));
+    error = "it exited with status " + std::to_string(ended->exitCode);
   return createStringError(error);
 }
 

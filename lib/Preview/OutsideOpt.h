@@ -3,16 +3,16 @@
 
 #include "Options/Pipeline.h"
 #include "Preview/Input.h"
+#include "Support/Program.h"
 
 namespace bufferlens {
 
 /// IR travels in generic form with its locations, so the program may know
-/// dialects that this process does not. The program gets an argument list, not
-/// a shell, and dies with this process, which is what limits its time.
+/// dialects that this process does not.
 class OutsideOpt {
 public:
-  OutsideOpt(StringRef program, MLIRContext &context)
-      : program(program), context(context) {}
+  OutsideOpt(StringRef program, RunProgram runProgram, MLIRContext &context)
+      : program(program), runProgram(runProgram), context(context) {}
 
   /// Removes the flags that the program lists as options, not as passes, and
   /// gives them to every later run.
@@ -33,6 +33,7 @@ private:
   llvm::Error explain(StringRef what, llvm::Error error) const;
 
   std::string program;
+  RunProgram runProgram;
   MLIRContext &context;
   std::vector<std::string> options;
   unsigned firstLine = 0;

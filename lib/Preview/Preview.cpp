@@ -11,13 +11,13 @@ using namespace bufferlens;
 namespace {
 
 /// The IR of one preview, from pass to pass.
-class Session : public PassObserver {
+class PipelineRun : public PassObserver {
 public:
-  Session(const PreviewRequest &request, Input parsed,
-          function_ref<void(PreviewEvent)> report)
+  PipelineRun(const PreviewRequest &request, Input parsed,
+              function_ref<void(PreviewEvent)> report)
       : request(request), report(report), input(std::move(parsed)),
         provenance(input), printer(provenance, input),
-        faultFinder(provenance, printer.getNames()) {
+        faultHistory(provenance, printer.getNames()) {
     if (request.isolatesFocus)
       dropOtherBodies();
     takeStep("", {});
@@ -91,7 +91,7 @@ private:
     if (!changed)
       return;
 
-    std::vector<Fault> faults = faultFinder.findNew(*input.module, ops);
+    std::vector<Fault> faults = faultHistory.findNew(*input.module, ops);
     for (Fault &fault : faults)
       fault.pass = pass;
     if (!pass.empty() && !faults.empty())
@@ -103,7 +103,7 @@ private:
   Input input;
   Provenance provenance;
   Printer printer;
-  FaultFinder faultFinder;
+  FaultHistory faultHistory;
   std::string lastText;
   Counts lastCounts;
 };
@@ -116,37 +116,42 @@ static llvm::Error runHere(const PreviewRequest &request, MLIRContext &context,
       parseInput(request.text, request.firstLine, context);
   if (!input)
     return input.takeError();
-  Session session(request, std::move(*input), report);
+  PipelineRun run(request, std::move(*input), report);
   for (const PassCall &call : request.pipeline)
-    if (llvm::Error error = session.runHere(call))
+    if (llvm::Error error = run.runHere(call))
       return error;
   return llvm::Error::success();
 }
 
 static llvm::Error runOutside(const PreviewRequest &request,
                               MLIRContext &context,
-                              function_ref<void(PreviewEvent)> report) {
+                              function_ref<void(PreviewEvent)> report,
+                              RunProgram runProgram) {
+  assert(runProgram && "the caller must say how to run a program");
   report({.activity = "'" + request.optPath + "'"});
-  OutsideOpt opt(request.optPath, context);
+  OutsideOpt opt(request.optPath, runProgram, context);
   Pipeline pipeline = request.pipeline;
   opt.takeOptions(pipeline);
   llvm::Expected<Input> input = opt.read(request.text, request.firstLine);
   if (!input)
     return input.takeError();
-  Session session(request, std::move(*input), report);
+  PipelineRun run(request, std::move(*input), report);
   for (const PassCall &call : pipeline) {
     bool isOurs = StringRef(call.name).starts_with("bufferlens-");
     if (llvm::Error error =
-            isOurs ? session.runHere(call) : session.runOutside(call, opt))
+            isOurs ? run.runHere(call) : run.runOutside(call, opt))
       return error;
   }
   return llvm::Error::success();
 }
 
 void bufferlens::runPreview(const PreviewRequest &request, MLIRContext &context,
-                            function_ref<void(PreviewEvent)> report) {
+                            function_ref<void(PreviewEvent)> report,
+                            RunProgram runProgram) {
   context.allowUnregisteredDialects();
-  auto run = request.optPath.empty() ? runHere : runOutside;
-  if (llvm::Error error = run(request, context, report))
+  if (llvm::Error error =
+          request.optPath.empty()
+              ? runHere(request, context, report)
+              : runOutside(request, context, report, runProgram))
     report({.error = llvm::toString(std::move(error))});
 }

@@ -3,6 +3,7 @@
 
 #include "Options/Pipeline.h"
 #include "Preview/Printer.h"
+#include "Support/Program.h"
 
 namespace bufferlens {
 
@@ -24,7 +25,9 @@ struct PreviewRequest {
 
 /// Passes may crash or never end, so call this in a process that can be lost.
 /// The context must be new, since it keeps the resources of what it has read.
+/// `runProgram` is needed only for a request with an `optPath`.
 void runPreview(const PreviewRequest &request, MLIRContext &context,
-                function_ref<void(PreviewEvent)> report);
+                function_ref<void(PreviewEvent)> report,
+                RunProgram runProgram = nullptr);
 
 } // namespace bufferlens

@@ -1,6 +1,7 @@
 #include "Preview/Replacement.h"
 
 #include "Preview/Audit.h"
+#include "Preview/Ownership.h"
 #include "Preview/Reprint.h"
 
 using namespace bufferlens;
@@ -41,9 +42,23 @@ static std::string findObjection(const Preview &preview, bool mustFree) {
   return "";
 }
 
+/// Why it is not for the function to free its buffers, if it is not.
+static std::string findOwnershipObjection(const PreviewRequest &request,
+                                          MLIRContext &context) {
+  llvm::Expected<Input> input =
+      parseInput(request.text, request.firstLine, context);
+  if (!input)
+    return llvm::toString(input.takeError());
+  Provenance provenance(*input);
+  std::optional<OwnershipDoubt> doubt = findOwnershipDoubt(
+      *input->module, findOpsFrom(*request.focus, *input->module, provenance));
+  return doubt ? describeAt(provenance.get(doubt->op).line, doubt->reason) : "";
+}
+
 Replacement bufferlens::computeReplacement(PreviewRequest request,
                                            bool mustFree,
                                            MLIRContext &context) {
+  assert(request.focus && "a replacement is of one function");
   request.isolatesFocus = true;
   Preview preview;
   runPreview(request, context, [&](PreviewEvent event) {
@@ -64,6 +79,10 @@ Replacement bufferlens::computeReplacement(PreviewRequest request,
     return {{},
             "with what its callees do, the new function would use or free "
             "a buffer that is freed already"};
+  if (mustFree)
+    if (std::string reason = findOwnershipObjection(request, context);
+        !reason.empty())
+      return {{}, reason};
 
   for (TextEdit &edit : edits)
     edit.span = edit.span.shifted(-static_cast<ptrdiff_t>(lines.begin));

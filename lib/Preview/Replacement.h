@@ -17,7 +17,8 @@ struct Replacement {
 
 /// The request's focus must be whole lines that hold just the function. There
 /// are no edits if a pass fails or changes nothing, if the new text would not
-/// verify or would have more memory errors, or if it `mustFree` and does not.
+/// verify or would have more memory errors, or if it `mustFree` and does not,
+/// or might free what is not its own or is still in use.
 Replacement computeReplacement(PreviewRequest request, bool mustFree,
                                MLIRContext &context);
 

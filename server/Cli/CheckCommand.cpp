@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace bufferlens;
 namespace cl = llvm::cl;
@@ -27,7 +28,8 @@ struct OpenFile {
   std::shared_ptr<const Document> original;
   bool isDecoded = false;
   std::unique_ptr<DocumentFix> fix;
-  TextEdits edits;
+  bool isChanged = false;
+  std::vector<std::string> fixFailures;
   /// Of the fixed text, if there is a `fix`.
   std::shared_ptr<DocumentCheck> check;
 };
@@ -48,13 +50,17 @@ public:
       : Command("check", "Report, and optionally fix, files and folders") {}
 
   int run(Environment &environment) override;
+  void cleanUp() override;
 
 private:
   LogicalResult applyRuleFlags(nlohmann::json &overrides);
-  void open(StringRef path, Environment &environment);
+  void open(const FoundFile &found, Environment &environment);
   void finish(OpenFile &file, Reporter &reporter);
   std::unique_ptr<Reporter> createReporter() const;
   bool isFixing() const { return fix || diff; }
+  bool isFilter() const {
+    return fix && !diff && llvm::is_contained(paths, "-");
+  }
 
   cl::list<std::string> paths{cl::Positional, cl::OneOrMore,
                               cl::desc("<files, folders or ->"),
@@ -96,6 +102,7 @@ private:
   llvm::StringSet<> settingsErrors;
   Totals totals;
   bool hadTrouble = false;
+  bool hasPrintedStdin = false;
 };
 } // namespace
 
@@ -116,9 +123,9 @@ void Totals::print(bool isFixing, bool isDiff) const {
   out << ": " << (parts.empty() ? "no findings" : llvm::join(parts, ", "))
       << (isFixing ? " left." : ".");
   if (safeFixes > 0 && !isFixing)
-    out << " --fix mends " << safeFixes << ".";
+    out << " --fix can fix " << safeFixes << ".";
   if (unsafeFixes > 0)
-    out << " --fix --unsafe-fixes mends " << unsafeFixes
+    out << " --fix --unsafe-fixes can fix " << unsafeFixes
         << (safeFixes > 0 && !isFixing ? " more." : ".");
   out << "\n";
 }
@@ -140,7 +147,8 @@ LogicalResult CheckCommand::applyRuleFlags(nlohmann::json &overrides) {
   return success();
 }
 
-void CheckCommand::open(StringRef path, Environment &environment) {
+void CheckCommand::open(const FoundFile &found, Environment &environment) {
+  StringRef path = found.path;
   CheckSetup setup{&environment.pool,
                    loadSettings(path, environment.overrides)};
   setup.validatesFixes = true;
@@ -171,29 +179,38 @@ void CheckCommand::open(StringRef path, Environment &environment) {
   openBytes += text->size();
   OpenFile &file = openFiles.emplace_back(OpenFile{
       path.str(), std::make_shared<Document>(std::move(*text)), isDecoded});
-  if (!isFixing()) {
+  if (isFixing() && found.isOutside)
+    llvm::WithColor::warning(llvm::errs(), "bufferlens")
+        << "'" << path
+        << "' is a link out of the folder, so it is only checked; name it to "
+           "fix it\n";
+  if (!isFixing() || found.isOutside) {
     file.check = DocumentCheck::start(file.original, std::move(setup), [] {});
     return;
   }
   file.fix = std::make_unique<DocumentFix>(
-      file.original, std::move(setup), unsafeFixes,
-      [&file](TextEdits edits, std::shared_ptr<DocumentCheck> check) {
-        file.edits = std::move(edits);
-        file.check = std::move(check);
+      file.original, std::move(setup), unsafeFixes, [&file](FixResult result) {
+        file.isChanged = !result.edits.empty();
+        file.fixFailures = std::move(result.failures);
+        file.check = std::move(result.check);
       });
 }
 
 void CheckCommand::finish(OpenFile &file, Reporter &reporter) {
   const Document &document = file.check->getDocument();
   StringRef name = file.path == "-" ? "<stdin>" : StringRef(file.path);
-  if (diff)
+  StringRef original = file.original->getText();
+  for (const std::string &failure : file.fixFailures)
+    reportTrouble("'" + name + "' is not fully fixed: " + failure);
+  hadTrouble |= !file.fixFailures.empty();
+  if (diff) {
     llvm::outs() << formatUnifiedDiff(
-        file.original->getText(),
-        diffLines(file.original->getText(), document.getText()), name, name);
-  else if (fix && file.path == "-")
+        original, diffLines(original, document.getText()), name, name);
+  } else if (fix && file.path == "-") {
     llvm::outs() << document.getText();
-  else if (!file.edits.empty() &&
-           failed(replaceFile(file.path, document.getText()))) {
+    hasPrintedStdin = true;
+  } else if (file.isChanged &&
+             failed(replaceFile(file.path, original, document.getText()))) {
     hadTrouble = true;
     return;
   }
@@ -205,7 +222,7 @@ void CheckCommand::finish(OpenFile &file, Reporter &reporter) {
   if (!diff)
     reporter.addFile(name, document, findings);
   ++totals.files;
-  totals.changed += !file.edits.empty();
+  totals.changed += file.isChanged;
   for (const Finding &finding : findings) {
     ++totals.findings[finding.severity];
     if (finding.fix)
@@ -215,9 +232,7 @@ void CheckCommand::finish(OpenFile &file, Reporter &reporter) {
 
 std::unique_ptr<Reporter> CheckCommand::createReporter() const {
   // The fixed text of stdin, or a diff, has stdout to itself.
-  raw_ostream &out = diff || (fix && llvm::is_contained(paths, "-"))
-                         ? llvm::errs()
-                         : llvm::outs();
+  raw_ostream &out = diff || isFilter() ? llvm::errs() : llvm::outs();
   return diff || format == Format::Text ? createTextReporter(out)
          : format == Format::Json       ? createJsonReporter(out)
                                         : createSarifReporter(out);
@@ -226,7 +241,7 @@ std::unique_ptr<Reporter> CheckCommand::createReporter() const {
 int CheckCommand::run(Environment &environment) {
   if (failed(applyRuleFlags(environment.overrides)))
     return kExitTrouble;
-  std::vector<std::string> files;
+  std::vector<FoundFile> files;
   for (const std::string &path : paths)
     hadTrouble |= failed(collectFiles(path, files));
 
@@ -237,7 +252,7 @@ int CheckCommand::run(Environment &environment) {
     if (next < files.size() && openFiles.size() < kMaxOpenFiles &&
         openBytes < kMaxOpenBytes &&
         (openFiles.empty() || !openFiles.front().isDone())) {
-      if (seen.insert(files[next]).second)
+      if (seen.insert(files[next].path).second)
         open(files[next], environment);
       ++next;
       continue;
@@ -266,6 +281,14 @@ int CheckCommand::run(Environment &environment) {
                  (diff && totals.changed > 0)
              ? kExitFindings
              : kExitClean;
+}
+
+/// An editor replaces its buffer by our stdout, so a text that cannot be fixed
+/// goes back as it came.
+void CheckCommand::cleanUp() {
+  if (isFilter() && !hasPrintedStdin)
+    if (llvm::ErrorOr<StringRef> text = readStdin())
+      llvm::outs() << *text;
 }
 
 std::unique_ptr<Command> bufferlens::createCheckCommand() {

@@ -19,6 +19,26 @@ int bufferlens::reportTrouble(const Twine &message) {
   return kExitTrouble;
 }
 
+llvm::ErrorOr<StringRef> bufferlens::readStdin() {
+  static const auto buffer = llvm::MemoryBuffer::getSTDIN();
+  if (!buffer)
+    return buffer.getError();
+  return (*buffer)->getBuffer();
+}
+
+static llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
+openInput(StringRef path) {
+  // Not mapped, since the file may be saved, and so cut short, meanwhile.
+  if (path != "-")
+    return llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                       /*RequiresNullTerminator=*/true,
+                                       /*IsVolatile=*/true);
+  llvm::ErrorOr<StringRef> text = readStdin();
+  if (!text)
+    return text.getError();
+  return llvm::MemoryBuffer::getMemBuffer(*text);
+}
+
 std::optional<std::string> bufferlens::readInput(StringRef path) {
   auto refuse = [&](const Twine &reason) {
     reportTrouble("cannot read '" + path + "': " + reason);
@@ -29,7 +49,7 @@ std::optional<std::string> bufferlens::readInput(StringRef path) {
   if (uint64_t size = 0;
       !llvm::sys::fs::file_size(path, size) && size > kMaxFileSize)
     return refuse(tooLarge);
-  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  auto file = openInput(path);
   if (!file)
     return refuse(file.getError().message());
   StringRef text = (*file)->getBuffer();

@@ -6,6 +6,7 @@
 #include "Syntax/Document.h"
 
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/ErrorOr.h"
 
 namespace bufferlens {
 
@@ -29,6 +30,8 @@ public:
   bool isChosen() const { return static_cast<bool>(subcommand); }
   /// Returns the exit code.
   virtual int run(Environment &environment) = 0;
+  /// Comes last, even if trouble kept the command from running.
+  virtual void cleanUp() {}
 
   llvm::cl::SubCommand subcommand;
 };
@@ -38,6 +41,9 @@ llvm::cl::OptionCategory &getFlagCategory();
 
 /// Prints "bufferlens: error: ..." and returns `kExitTrouble`.
 int reportTrouble(const Twine &message);
+
+/// All of stdin as it came, however often it is asked for.
+llvm::ErrorOr<StringRef> readStdin();
 
 /// Reads a file, or stdin for "-". On failure it has printed why.
 std::optional<std::string> readInput(StringRef path);

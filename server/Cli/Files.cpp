@@ -3,6 +3,7 @@
 #include "Cli/Command.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <unistd.h>
@@ -10,12 +11,18 @@
 using namespace bufferlens;
 namespace fs = llvm::sys::fs;
 
-LogicalResult bufferlens::collectFiles(StringRef path,
-                                       std::vector<std::string> &files) {
-  if (path == "-" || !fs::is_directory(path)) {
-    files.push_back(path.str());
-    return success();
-  }
+static bool isInside(StringRef path, StringRef folder) {
+  SmallString<256> realPath, realFolder;
+  if (fs::real_path(path, realPath) || fs::real_path(folder, realFolder))
+    return false;
+  if (!realFolder.ends_with("/"))
+    realFolder += '/';
+  return realPath.starts_with(realFolder);
+}
+
+/// `root` is the folder that the user named.
+static LogicalResult collectFolder(StringRef path, StringRef root,
+                                   std::vector<FoundFile> &files) {
   std::error_code error;
   std::vector<std::pair<std::string, bool>> entries;
   for (fs::directory_iterator entry(path, error, /*follow_symlinks=*/false);
@@ -30,15 +37,39 @@ LogicalResult bufferlens::collectFiles(StringRef path,
   for (const auto &[entry, isFolder] : entries) {
     StringRef name = llvm::sys::path::filename(entry);
     if (isFolder && !name.starts_with("."))
-      isRead &= succeeded(collectFiles(entry, files));
+      isRead &= succeeded(collectFolder(entry, root, files));
     else if ((name.ends_with(".mlir") || name.ends_with(".mlirbc")) &&
              fs::is_regular_file(entry))
-      files.push_back(entry);
+      files.push_back(
+          {entry, fs::is_symlink_file(entry) && !isInside(entry, root)});
   }
   return success(isRead);
 }
 
-static llvm::Error writeAtomically(StringRef path, StringRef contents) {
+LogicalResult bufferlens::collectFiles(StringRef path,
+                                       std::vector<FoundFile> &files) {
+  if (path != "-" && fs::is_directory(path))
+    return collectFolder(path, path, files);
+  files.push_back({path.str()});
+  return success();
+}
+
+/// The file may hold the new text already, if two paths lead to it.
+static llvm::Error checkUnchanged(StringRef path, StringRef original,
+                                  StringRef contents) {
+  auto now = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                         /*RequiresNullTerminator=*/true,
+                                         /*IsVolatile=*/true);
+  if (!now)
+    return llvm::errorCodeToError(now.getError());
+  if ((*now)->getBuffer() != original && (*now)->getBuffer() != contents)
+    return llvm::createStringError("it changed while it was being fixed, and "
+                                   "is left as it is; run this again");
+  return llvm::Error::success();
+}
+
+static llvm::Error writeAtomically(StringRef path, StringRef original,
+                                   StringRef contents) {
   SmallString<256> target;
   fs::file_status status;
   for (std::error_code error :
@@ -46,6 +77,11 @@ static llvm::Error writeAtomically(StringRef path, StringRef contents) {
         fs::access(path, fs::AccessMode::Write)})
     if (error)
       return llvm::errorCodeToError(error);
+  if (!fs::is_regular_file(status))
+    return llvm::createStringError("it is not a regular file");
+  if (status.getLinkCount() > 1)
+    return llvm::createStringError("it has other hard links, which would keep "
+                                   "the old text; fix a copy of it");
   llvm::Expected<fs::TempFile> file = fs::TempFile::create(
       llvm::sys::path::parent_path(target) + "/.bufferlens-%%%%%%%%");
   if (!file)
@@ -58,13 +94,16 @@ static llvm::Error writeAtomically(StringRef path, StringRef contents) {
       out.has_error() ? out.error()
                       : fs::setPermissions(file->FD, status.permissions());
   out.clear_error();
-  if (error)
-    return llvm::joinErrors(llvm::errorCodeToError(error), file->discard());
+  // As late as can be: only a save between this and the rename goes unseen.
+  if (llvm::Error problem = error ? llvm::errorCodeToError(error)
+                                  : checkUnchanged(target, original, contents))
+    return llvm::joinErrors(std::move(problem), file->discard());
   return file->keep(target);
 }
 
-LogicalResult bufferlens::replaceFile(StringRef path, StringRef contents) {
-  llvm::Error error = writeAtomically(path, contents);
+LogicalResult bufferlens::replaceFile(StringRef path, StringRef original,
+                                      StringRef contents) {
+  llvm::Error error = writeAtomically(path, original, contents);
   if (!error)
     return success();
   reportTrouble("cannot write '" + path + "': " + toString(std::move(error)));

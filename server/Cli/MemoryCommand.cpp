@@ -1,6 +1,7 @@
 // `bufferlens memory`
 #include "Cli/Command.h"
-#include "Engine/MemoryCache.h"
+#include "Engine/FindingOrigin.h"
+#include "Engine/MemoryTask.h"
 #include "Memory/Render.h"
 
 #include "llvm/Support/WithColor.h"
@@ -44,15 +45,14 @@ void MemoryCommand::complain(const Document &document, size_t offset,
 }
 
 std::vector<FunctionMemory> MemoryCommand::collect(const DocumentCheck &check) {
-  MemoryCache cache;
-  std::map<unsigned, Outcome<std::vector<FunctionMemory>>> byUnit;
+  std::map<unsigned, MemoryOutcome> byUnit;
   std::vector<Handle> jobs;
   for (unsigned unit : findUnitsWithMemory(check))
     if (check.isReadable(unit))
-      jobs.push_back(cache.get(check, unit, /*bufferize=*/true, Lane::Slow,
-                               [&byUnit, unit](auto outcome) {
-                                 byUnit[unit] = std::move(outcome);
-                               }));
+      jobs.push_back(startMemory(check, unit, /*bufferize=*/true, Lane::Slow,
+                                 [&byUnit, unit](auto outcome) {
+                                   byUnit[unit] = std::move(outcome);
+                                 }));
   check.getSetup().pool->getLoop().runUntil(
       [&] { return byUnit.size() == jobs.size(); });
 
@@ -88,8 +88,7 @@ int MemoryCommand::run(Environment &environment) {
 
   // What could not be read is missing from the picture.
   for (const Finding &finding : check->getFindings())
-    if (finding.rule == "syntax" || finding.rule == "verifier" ||
-        finding.rule == "internal-error")
+    if (getOrigin(finding) != FindingOrigin::Rule)
       complain(*document, finding.span.begin, finding.message);
 
   std::vector<FunctionMemory> functions = collect(*check);

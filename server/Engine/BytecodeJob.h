@@ -6,6 +6,7 @@
 namespace bufferlens {
 
 struct BytecodeJob {
+  static constexpr llvm::StringLiteral kName = "bytecode";
   enum Direction : uint8_t { ToText, ToTextWithLocations, ToBytecode };
 
   struct Result {

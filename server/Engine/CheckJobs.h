@@ -7,6 +7,7 @@
 namespace bufferlens {
 
 struct CheckJob {
+  static constexpr llvm::StringLiteral kName = "check";
   using Result = UnitReport;
   Result run(Worker &worker) const {
     return checkUnit(worker.parse(source), options, stage, fixesIn);
@@ -21,6 +22,7 @@ struct CheckJob {
 };
 
 struct FixJob {
+  static constexpr llvm::StringLiteral kName = "fix";
   using Result = TextEdits;
   Result run(Worker &worker) const {
     return fixUnit(worker.parse(source), options, stage, withUnsafe);

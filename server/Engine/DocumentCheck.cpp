@@ -1,8 +1,6 @@
 // The scheduling half of `DocumentCheck`.
 #include "Engine/DocumentCheck.h"
 
-#include "Engine/CheckJobs.h"
-
 #include <unordered_set>
 
 using namespace bufferlens;
@@ -83,17 +81,26 @@ JobOptions DocumentCheck::getJobOptions(Stage stage,
 }
 
 void DocumentCheck::submit(const std::shared_ptr<CachedReport> &report,
-                           UnitSource source, Stage stage, Lane lane) {
-  JobOptions jobOptions = getJobOptions(stage, source);
-  jobOptions.lane = lane;
-  report->sourceBegin = source.span.begin;
-  CheckJob job{std::move(source), options, stage};
-  if (setup.validatesFixes && (stage == Stage::Buffers) != (lane == Lane::Slow))
+                           unsigned unit, CheckKind kind) {
+  assert(!report->job && !report->outcome && "the report is not new");
+  bool isForConstants = kind == CheckKind::Constants;
+  Stage stage =
+      kind == CheckKind::Bufferization ? Stage::Bufferization : Stage::Buffers;
+  CheckJob job{isForConstants
+                   ? getPlan(unit).assemble(nullptr, /*keepConstants=*/true)
+                   : getSource(unit, stage),
+               options, stage};
+  JobOptions jobOptions = getJobOptions(stage, job.source);
+  if (isForConstants)
+    jobOptions.lane = Lane::Slow;
+  report->sourceBegin = job.source.span.begin;
+  if (setup.validatesFixes && !isForConstants)
     job.fixesIn = job.source.span;
   report->job = setup.pool->submit(
       job, jobOptions,
       [weak = std::weak_ptr(report)](Outcome<UnitReport> outcome) {
         std::shared_ptr<CachedReport> done = weak.lock();
+        assert(done && "dropping a report cancels its job");
         done->outcome = std::move(outcome);
         done->job.reset();
         for (const auto &waiter : std::exchange(done->waiters, {}))
@@ -147,15 +154,18 @@ void DocumentCheck::checkBuffers(unsigned unit) {
   uint64_t key = optionsHash;
   for (unsigned stub : plan.getStubs())
     key = llvm::hash_combine(key, getSummary(unit, stub));
-  auto &report = units[unit].buffers = setup.cache->get(plan.getHash(), key);
+  auto &report = units[unit].buffers =
+      setup.cache->get<CheckJob>(plan.getHash(), key);
   if (report->outcome)
     return finishBuffers(unit);
   if (!report->job)
-    submit(report, getSource(unit), Stage::Buffers, Lane::Background);
+    submit(report, unit, CheckKind::Buffers);
   await(*report, [this, unit] { finishBuffers(unit); });
 }
 
 void DocumentCheck::finishBuffers(unsigned unit) {
+  assert(!units[unit].isChecked && units[unit].numAwaited == 0 &&
+         "a unit is checked once, after its callees");
   units[unit].isChecked = true;
   --numUnchecked;
   for (unsigned caller : units[unit].callers)
@@ -178,29 +188,26 @@ void DocumentCheck::checkSlowly(unsigned unit) {
 
   if (state.planWithBodies) {
     double timeLimit = getJobOptions(Stage::Bufferization, {}).timeLimit;
-    state.bufferization = setup.cache->get(
+    state.bufferization = setup.cache->get<CheckJob>(
         planHash,
         llvm::hash_combine(optionsHash, state.planWithBodies->getHash(),
                            std::bit_cast<uint64_t>(timeLimit)));
     if (isNew(*state.bufferization))
-      submit(state.bufferization, getSource(unit, Stage::Bufferization),
-             Stage::Bufferization, Lane::Slow);
+      submit(state.bufferization, unit, CheckKind::Bufferization);
   }
 
   if (llvm::all_of(
           getOutline().getItems(getOutline().units[unit]),
           [](const Item &item) { return item.largeConstants.empty(); }))
     return;
-  state.constants = setup.cache->get(planHash, ~optionsHash);
+  state.constants = setup.cache->get<CheckJob>(planHash, ~optionsHash);
   if (!isNew(*state.constants))
     return;
   timers.push_back(
       setup.pool->getLoop().after(setup.constantsDelay, [this, unit] {
         const std::shared_ptr<CachedReport> &report = units[unit].constants;
         if (!report->job && !report->outcome)
-          submit(report,
-                 ordered[unit].plan.assemble(nullptr, /*keepConstants=*/true),
-                 Stage::Buffers, Lane::Slow);
+          submit(report, unit, CheckKind::Constants);
       }));
 }
 

@@ -2,16 +2,19 @@
 #pragma once
 
 #include "Engine/CallOrder.h"
-#include "Engine/ReportCache.h"
+#include "Engine/CheckJobs.h"
 #include "Engine/Settings.h"
+#include "Engine/UnitCache.h"
 #include "Syntax/Document.h"
 
 namespace bufferlens {
 
+using CachedReport = Cached<CheckJob>;
+
 struct CheckSetup {
   WorkerPool *pool = nullptr;
   Settings settings;
-  std::shared_ptr<ReportCache> cache = std::make_shared<ReportCache>();
+  std::shared_ptr<UnitCache> cache = std::make_shared<UnitCache>();
   /// Validates each fix and gives it its edits, rather than wait to be asked.
   bool validatesFixes = false;
   /// Large constants are decoded only if the text stays the same this long.
@@ -38,6 +41,7 @@ public:
   JobOptions getJobOptions(Stage stage, const UnitSource &source) const;
 
   size_t getNumUnits() const { return units.size(); }
+  const UnitPlan &getPlan(unsigned unit) const { return ordered[unit].plan; }
   /// Units without their buffer findings, and slow analyses under way.
   size_t getNumUnchecked() const { return numUnchecked; }
   size_t getNumSlow() const { return numSlow; }
@@ -62,6 +66,14 @@ public:
   bool isAnalysed(unsigned unit) const;
 
 private:
+  /// The checks that a unit can get.
+  enum class CheckKind : uint8_t {
+    Buffers,
+    Bufferization,
+    /// Parses it again with its large constants, only to find errors in them.
+    Constants
+  };
+
   struct UnitState {
     std::shared_ptr<CachedReport> buffers;
     std::shared_ptr<CachedReport> bufferization;
@@ -79,8 +91,8 @@ private:
   void checkBuffers(unsigned unit);
   void finishBuffers(unsigned unit);
   void checkSlowly(unsigned unit);
-  void submit(const std::shared_ptr<CachedReport> &report, UnitSource source,
-              Stage stage, Lane lane);
+  void submit(const std::shared_ptr<CachedReport> &report, unsigned unit,
+              CheckKind kind);
   void await(CachedReport &report, std::function<void()> onDone);
   StringRef getSummary(unsigned user, unsigned item) const;
   bool isTooDeep(unsigned unit) const;

@@ -1,6 +1,7 @@
 // The half of `DocumentCheck` that gathers what its units reported.
 #include "Engine/DocumentCheck.h"
 
+#include "Engine/FindingOrigin.h"
 #include "Syntax/Directives.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -55,7 +56,7 @@ void DocumentCheck::addUnitFindings(unsigned unit,
   if (const auto &report = units[unit].constants; report && report->outcome) {
     // Of this second look, only errors in the constants are news.
     auto isNews = [&](const Finding &error) {
-      return (error.rule == kSyntax.name || error.rule == kVerifier.name) &&
+      return getOrigin(error) == FindingOrigin::Mlir &&
              llvm::none_of(llvm::drop_begin(findings, first),
                            [&](auto &f) { return f.span == error.span; });
     };

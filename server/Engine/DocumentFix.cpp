@@ -1,7 +1,5 @@
 #include "Engine/DocumentFix.h"
 
-#include "Engine/CheckJobs.h"
-
 using namespace bufferlens;
 
 /// A round fixes each unit fully; another is needed only where that changes
@@ -10,13 +8,21 @@ static constexpr unsigned kMaxDocumentRounds = 100;
 /// Fixing analyses a unit many times over.
 static constexpr double kTimeLimitFactor = 5;
 
-DocumentFix::DocumentFix(
-    std::shared_ptr<const Document> document, CheckSetup given, bool withUnsafe,
-    std::function<void(TextEdits, std::shared_ptr<DocumentCheck>)> onDone)
+std::string bufferlens::describeFixFailure(const Document &document,
+                                           unsigned unit, StringRef failure) {
+  const Outline &outline = document.getOutline();
+  StringRef name = outline.getName(outline.units[unit].firstItem);
+  return name.empty() ? ("fixing the ops outside functions " + failure).str()
+                      : ("fixing '@" + name + "' " + failure).str();
+}
+
+DocumentFix::DocumentFix(std::shared_ptr<const Document> document,
+                         CheckSetup given, bool withUnsafe,
+                         std::function<void(FixResult)> onDone)
     : document(std::move(document)), setup(std::move(given)),
       withUnsafe(withUnsafe), onDone(std::move(onDone)) {
   // The reports of texts that the user may never accept stay apart.
-  setup.cache = std::make_shared<ReportCache>(*setup.cache);
+  setup.cache = std::make_shared<UnitCache>(*setup.cache);
   setup.constantsDelay = {};
   startCheck();
 }
@@ -37,9 +43,11 @@ void DocumentFix::fixUnits() {
     if (!finding.fix || !(finding.fix->safe || withUnsafe))
       continue;
     Stage stage = findRule(finding.rule)->stage;
-    Stage &first =
-        stages.try_emplace(outline.findUnit(finding.span.begin), stage)
-            .first->second;
+    unsigned unit = outline.findUnit(finding.span.begin);
+    assert(unit != kNone && "only a unit's findings have fixes");
+    if (failedJobs.contains({unit, stage}))
+      continue;
+    Stage &first = stages.try_emplace(unit, stage).first->second;
     // The stages take turns, or a fix that fails in one would stall the other.
     if ((stage == Stage::Buffers) == (round % 2 == 0))
       first = stage;
@@ -55,10 +63,15 @@ void DocumentFix::fixUnits() {
     options.timeLimit *= kTimeLimitFactor;
     UnitMap map(outline, unit, job.source.span.begin);
     pending.push_back(setup.pool->submit(
-        job, options, [this, map](Outcome<TextEdits> outcome) {
-          if (outcome.result)
+        job, options, [this, map, unit, stage](Outcome<TextEdits> outcome) {
+          if (outcome.result) {
             llvm::append_range(roundEdits,
                                map.toDocument(std::move(*outcome.result)));
+          } else {
+            failedJobs.emplace(unit, stage);
+            failures.push_back(
+                describeFixFailure(*document, unit, outcome.failure));
+          }
           if (--numRunning == 0)
             finishRound();
         }));
@@ -67,9 +80,16 @@ void DocumentFix::fixUnits() {
 
 void DocumentFix::finishRound() {
   TextEdits latest = std::exchange(roundEdits, {});
-  if (latest.empty() || failed(sortEdits(latest)) ||
-      ++round > kMaxDocumentRounds)
-    return std::exchange(onDone, nullptr)(std::move(edits), std::move(check));
+  bool overlaps = failed(sortEdits(latest));
+  bool isEndless = !latest.empty() && ++round > kMaxDocumentRounds;
+  if (overlaps)
+    failures.emplace_back("the fixes of two functions overlap");
+  if (isEndless)
+    failures.push_back("fixes were still left after " +
+                       std::to_string(kMaxDocumentRounds) + " rounds");
+  if (latest.empty() || overlaps || isEndless)
+    return std::exchange(onDone, nullptr)(
+        {std::move(edits), std::move(check), std::move(failures)});
   edits = composeEdits(edits, document->getText(), latest);
   document =
       std::make_shared<Document>(applyEdits(document->getText(), latest));

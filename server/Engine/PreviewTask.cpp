@@ -1,9 +1,34 @@
 #include "Engine/PreviewTask.h"
 
 #include "Dialects/ForeignDialects.h"
+#include "Process/Subprocess.h"
+#include "Syntax/Lexer.h"
 
 using namespace bufferlens;
 using nlohmann::json;
+
+/// Whether the text may hold a transform script, which can call any pass.
+static bool mayHoldScript(StringRef text) {
+  Lexer lexer(text);
+  for (Token token = lexer.next(); !token.is(Token::End);) {
+    StringRef name = token.getName();
+    token = lexer.next();
+    // A generic op can spell its name with escapes.
+    if (name.starts_with("transform.") ||
+        (name.contains('\\') && token.getSpan().of(text) == "("))
+      return true;
+  }
+  return false;
+}
+
+/// Only passes that the user chose get all of the user's rights. A preset needs
+/// none, but a project's program may, just to start.
+static bool needsSandbox(const Document &document, StringRef pipeline,
+                         bool runsOutside) {
+  if (isPreset(pipeline))
+    return !runsOutside;
+  return isRunLine(pipeline) || mayHoldScript(document.getText());
+}
 
 llvm::Expected<PreviewPlan> PreviewPlan::create(const Document &document,
                                                 const Settings &settings,
@@ -18,6 +43,8 @@ llvm::Expected<PreviewPlan> PreviewPlan::create(const Document &document,
     return error;
   plan.common.optPath = settings.get<std::string>("optPath", "");
   plan.isPreset = bufferlens::isPreset(pipeline);
+  plan.isSandboxed =
+      needsSandbox(document, pipeline, !plan.common.optPath.empty());
   plan.timeLimit = settings.get("preview.timeLimit", 30.0);
   return plan;
 }
@@ -41,16 +68,22 @@ namespace {
 
 /// Its events are its partial results.
 struct PreviewJob {
+  static constexpr llvm::StringLiteral kName = "preview";
   using Result = std::nullptr_t;
 
   Result run(Worker &worker) const {
-    runPreview(request, *createContext(worker.getRegistry()),
-               [&](const PreviewEvent &event) { worker.sendPartial(event); });
+    runPreview(
+        request, *createContext(worker.getRegistry()),
+        [&](const PreviewEvent &event) { worker.sendPartial(event); },
+        [&](ArrayRef<std::string> command, StringRef input) {
+          return runSubprocess(command, input, programMayWrite);
+        });
     return nullptr;
   }
 
   PreviewRequest request;
-  BUFFERLENS_FIELDS(PreviewJob, request)
+  bool programMayWrite = false;
+  BUFFERLENS_FIELDS(PreviewJob, request, programMayWrite)
 };
 
 class PreviewTask {
@@ -63,6 +96,11 @@ public:
 
 private:
   void start(std::vector<PreviewRequest> requests) {
+    assert(!requests.empty() && "the plan has no scope");
+    // A worker that only drives an outside program has to start it.
+    Lane lane = plan.isSandboxed && plan.common.optPath.empty()
+                    ? Lane::Sandboxed
+                    : Lane::Requested;
     previews.assign(requests.size(), {});
     for (size_t index = 0; index < requests.size(); ++index) {
       auto onEnd = [this, index](const Outcome<std::nullptr_t> &outcome) {
@@ -75,9 +113,9 @@ private:
       auto onEvent = [this, index](const json &event) {
         previews[index].add(event.get<PreviewEvent>(), plan.keepsSteps);
       };
-      jobs[index] = pool.submit(PreviewJob{std::move(requests[index])},
-                                {.lane = Lane::Requested, .timeLimit = 0},
-                                onEnd, onEvent);
+      jobs[index] =
+          pool.submit(PreviewJob{std::move(requests[index]), !plan.isSandboxed},
+                      {.lane = lane, .timeLimit = 0}, onEnd, onEvent);
     }
     auto limit = std::chrono::duration<double>(plan.timeLimit);
     deadline = pool.getLoop().after(

@@ -20,6 +20,8 @@ struct PreviewPlan {
   /// Without a text.
   PreviewRequest common;
   bool isPreset = false;
+  /// The passes may not write files. In a worker, they start no program either.
+  bool isSandboxed = true;
   bool keepsSteps = false;
   double timeLimit = 0;
   std::vector<PreviewRequest> requests;

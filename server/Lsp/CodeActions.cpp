@@ -1,5 +1,6 @@
 #include "Engine/CheckJobs.h"
 #include "Engine/DocumentFix.h"
+#include "Engine/FindingOrigin.h"
 #include "Lsp/DeferredAction.h"
 
 using namespace bufferlens;
@@ -26,8 +27,11 @@ const DeferredAction bufferlens::kFixAllAction = {
       request.keep(std::make_shared<DocumentFix>(
           request.check->shareDocument(), request.check->getSetup(),
           /*withUnsafe=*/false,
-          [done = std::move(done)](TextEdits edits, const auto &) {
-            done(std::move(edits), "");
+          [&request, done = std::move(done)](FixResult result) {
+            for (const std::string &failure : result.failures)
+              request.session.showError("Not all fixes are applied: " +
+                                        failure);
+            done(std::move(result.edits), "");
           }));
     }};
 
@@ -101,8 +105,8 @@ void ActionList::addCommentAction(const Finding &finding) {
         (getIndentation(text, line) + "// " + comment + getNewline(text, line))
             .str()};
   };
-  if (finding.rule != kSyntax.name && finding.rule != kVerifier.name) {
-    if (finding.rule != kInternalError.name)
+  if (getOrigin(finding) != FindingOrigin::Mlir) {
+    if (getOrigin(finding) == FindingOrigin::Rule)
       others.push_back(
           describe(finding, "Ignore " + finding.rule + " here",
                    above(finding.span, "bufferlens-ignore: " + finding.rule)));
@@ -130,7 +134,11 @@ void ActionList::addFixes(unsigned unit, Stage stage) {
   ++numParts;
   request.keep(request.session.pool.submit(
       job, options, [this, unit, begin](Outcome<UnitReport> outcome) {
-        if (outcome.result)
+        if (!outcome.result)
+          request.session.showError(
+              "No quick fix is offered: " +
+              describeFixFailure(check.getDocument(), unit, outcome.failure));
+        else
           for (Finding &finding :
                check.adopt(unit, begin, outcome.result->findings))
             if (finding.fix && !finding.fix->edits.empty() &&

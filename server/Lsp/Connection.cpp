@@ -95,6 +95,8 @@ Connection::Connection(EventLoop &loop, ConnectionOptions options,
       .detach();
 }
 
+bool Connection::isBroken() const { return llvm::outs().has_error(); }
+
 void Connection::send(json message) const {
   message["jsonrpc"] = "2.0";
   std::string text = print(message, options.isPretty);

@@ -33,6 +33,8 @@ public:
              std::function<void(std::vector<json>)> onMessages);
 
   bool isClosed() const { return hasEnded; }
+  /// Whether a message could not be written.
+  bool isBroken() const;
 
   void notify(std::string_view method, json params);
   /// The client's answer is ignored.

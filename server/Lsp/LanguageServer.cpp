@@ -204,7 +204,7 @@ int LanguageServer::run() {
          backlog.pop_front())
       handle(std::move(backlog.front()));
     requests.remove_if([](auto &entry) { return entry.second.isAnswered(); });
-    if (phase == Phase::Exited ||
+    if (phase == Phase::Exited || connection.isBroken() ||
         (connection.isClosed() && backlog.empty() && mayStop()))
       return true;
     startChecks();

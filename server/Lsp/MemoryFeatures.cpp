@@ -1,5 +1,6 @@
 #include "Lsp/MemoryFeatures.h"
 
+#include "Engine/MemoryTask.h"
 #include "Memory/Render.h"
 
 using namespace bufferlens;
@@ -31,7 +32,7 @@ static void withMemory(Request &request, const SmallVector<unsigned> &units,
       if (!check.isReadable(unit))
         add(unit, {});
       else
-        request.keep(request.session.memory.get(
+        request.keep(startMemory(
             check, unit, bufferize, slowLane, [=](Outcome<Functions> outcome) {
               add(unit, std::move(outcome.result).value_or(Functions()));
             }));

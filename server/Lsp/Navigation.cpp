@@ -1,6 +1,7 @@
 // Hover, definition, references, highlights, rename and completion.
 #include "Lsp/Request.h"
 #include "Memory/Render.h"
+#include "Memory/UnitMemory.h"
 #include "Navigation/Completion.h"
 #include "Navigation/Hover.h"
 #include "Navigation/Names.h"
@@ -17,9 +18,24 @@ struct Cursor {
 };
 
 struct HoverJob {
-  using Result = std::optional<Hover>;
+  static constexpr llvm::StringLiteral kName = "hover";
+  struct Found {
+    Span span;
+    std::string markdown;
+    /// It names lines, so it is put into words where the document is known.
+    std::optional<ValueMemory> memory;
+    BUFFERLENS_FIELDS(Found, span, markdown, memory)
+  };
+  using Result = std::optional<Found>;
+
   Result run(Worker &worker) const {
-    return findHover(worker.parse(cursor.source), cursor.offset, options);
+    const ParsedUnit &unit = worker.parse(cursor.source);
+    std::optional<Hover> hover = findHover(unit, cursor.offset);
+    if (!hover)
+      return std::nullopt;
+    return Found{hover->span, std::move(hover->markdown),
+                 hover->value ? getValueMemory(unit, options, hover->value)
+                              : std::nullopt};
   }
 
   Cursor cursor;
@@ -28,6 +44,7 @@ struct HoverJob {
 };
 
 struct NameJob {
+  static constexpr llvm::StringLiteral kName = "name";
   using Result = std::optional<NameInfo>;
   Result run(Worker &worker) const {
     return findLocalName(worker.parse(cursor.source), cursor.offset, newName);
@@ -39,6 +56,7 @@ struct NameJob {
 };
 
 struct CompletionJob {
+  static constexpr llvm::StringLiteral kName = "completion";
   using Result = Completions;
   Result run(Worker &worker) const {
     return completeInUnit(worker.getContext(), worker.parse(cursor.source),
@@ -85,8 +103,7 @@ static void hover(Request &request) {
       (!global && isGlobalName(outline.text, token)))
     return request.reply(nullptr);
   request.run(HoverJob{std::move(found->first), request.check->getOptions()},
-              {},
-              [=, &request, map = found->second](std::optional<Hover> result) {
+              {}, [=, &request, map = found->second](HoverJob::Result result) {
                 if (!result)
                   return request.reply(nullptr);
                 if (result->memory) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "Engine/DocumentCheck.h"
-#include "Engine/MemoryCache.h"
 #include "Lsp/Protocol.h"
 
 namespace bufferlens {
@@ -27,7 +26,6 @@ struct Session {
   /// Counts checks and progress reports.
   int serial = 0;
   std::function<void()> onProgress;
-  MemoryCache memory;
 };
 
 class OpenDocument {
@@ -57,7 +55,7 @@ private:
   /// Edited in place unless a request still reads it.
   std::shared_ptr<Document> document;
   bool isTooLarge = false;
-  std::shared_ptr<ReportCache> cache = std::make_shared<ReportCache>();
+  std::shared_ptr<UnitCache> cache = std::make_shared<UnitCache>();
   std::shared_ptr<DocumentCheck> check;
   /// Of this version.
   std::optional<std::vector<Finding>> published;

@@ -11,6 +11,7 @@ static constexpr double kTimeLimit = 10;
 
 namespace {
 struct ReplacementJob {
+  static constexpr llvm::StringLiteral kName = "replacement";
   using Result = Replacement;
 
   Result run(Worker &worker) const {
@@ -102,7 +103,7 @@ static void replaceFunction(Request &request, size_t offset, StringRef preset,
                      preset == "dealloc"};
   size_t start = getLineStart(document, document.getOutline().items[*item]);
   request.keep(request.session.pool.submit(
-      job, {Lane::Requested, kTimeLimit},
+      job, {Lane::Sandboxed, kTimeLimit},
       [start, done = std::move(done)](Outcome<Replacement> outcome) {
         if (!outcome.result)
           return done({}, "the pipeline " + outcome.failure);

@@ -1,7 +1,8 @@
 #include "Process/Worker.h"
 
 #include "Dialects/ForeignDialects.h"
-#include "Rules/Rule.h"
+#include "Process/Job.h"
+#include "Process/Sandbox.h"
 
 #include "llvm/Support/ErrorHandling.h"
 
@@ -22,7 +23,7 @@ static constexpr rlim_t kStackSize = 100 << 20;
 
 MLIRContext &Worker::getContext() {
   if (!context)
-    context = createContext(registry);
+    context = createContext(setup.registry);
   return *context;
 }
 
@@ -30,7 +31,7 @@ const ParsedUnit &Worker::parse(const UnitSource &source) {
   if (!lastParsed || lastParsed->getSource() != source) {
     lastParsed.reset();
     lastParsed =
-        std::make_unique<ParsedUnit>(getContext(), source, isExplainedByRule);
+        std::make_unique<ParsedUnit>(getContext(), source, setup.isExplained);
   }
   return *lastParsed;
 }
@@ -70,11 +71,13 @@ static void setTimeLimit(double seconds) {
 void Worker::runNextJob() {
   JobHeader header;
   receive(socket, &header, sizeof(header));
+  std::string name(header.nameSize, '\0');
+  receive(socket, name.data(), name.size());
   std::string payload(header.size, '\0');
   receive(socket, payload.data(), payload.size());
   json job = json::from_msgpack(std::exchange(payload, {}));
   setTimeLimit(header.timeLimit);
-  json result = header.run(*this, job);
+  json result = getJobRunner(name)(*this, job);
   setTimeLimit(0);
   send(ReplyHeader::Final, result);
 
@@ -104,7 +107,7 @@ static void limitResources() {
       [](void *, const char *, bool) { _exit(kOutOfMemoryExitCode); });
 }
 
-void Worker::serve(int socket, const DialectRegistry &registry) {
+void Worker::serve(int socket, const WorkerSetup &setup, bool isSandboxed) {
   // Whatever a dialect or a pass prints must stay out of the protocol.
   constexpr int kOwnSocket = STDERR_FILENO + 1;
   dup2(socket, kOwnSocket);
@@ -114,19 +117,22 @@ void Worker::serve(int socket, const DialectRegistry &registry) {
   closefrom(kOwnSocket + 1);
   limitResources();
 
-  Worker worker(kOwnSocket, registry);
+  Worker worker(kOwnSocket, setup);
   llvm::install_fatal_error_handler(
       [](void *self, const char *reason, bool) {
-        static_cast<Worker *>(self)->send(ReplyHeader::LastWords, reason);
+        static_cast<Worker *>(self)->send(ReplyHeader::FatalError, reason);
         _exit(1);
       },
       &worker);
+  if (isSandboxed)
+    if (llvm::Error error = denyWritesAndPrograms())
+      llvm::reportFatalUsageError(std::move(error));
   try {
     while (true)
       worker.runNextJob();
   } catch (const std::exception &error) {
     // It must not unwind into the server's frames below this one.
-    worker.send(ReplyHeader::LastWords, error.what());
+    worker.send(ReplyHeader::FatalError, error.what());
   }
   _exit(1);
 }

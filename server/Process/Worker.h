@@ -5,19 +5,15 @@
 
 namespace bufferlens {
 
-class Worker;
-
-/// A worker is a fork of the server, so a function's address holds in both.
-using JobFunction = nlohmann::json (*)(Worker &, const nlohmann::json &job);
-
-/// Each is followed by `size` bytes of MessagePack.
+/// Followed by the job's name, and then `size` bytes of MessagePack.
 struct JobHeader {
+  size_t nameSize = 0;
   size_t size = 0;
-  JobFunction run = nullptr;
   double timeLimit = 0;
 };
+/// Followed by `size` bytes of MessagePack.
 struct ReplyHeader {
-  enum Kind : uint8_t { Partial, Final, LastWords };
+  enum Kind : uint8_t { Partial, Final, FatalError };
   size_t size = 0;
   Kind kind = Final;
 };
@@ -26,12 +22,19 @@ struct ReplyHeader {
 inline constexpr size_t kWorkerMemoryLimit = size_t{4} << 30;
 inline constexpr int kOutOfMemoryExitCode = 99;
 
+/// What every worker parses with.
+struct WorkerSetup {
+  const DialectRegistry &registry;
+  ParsedUnit::IsExplained isExplained = nullptr;
+};
+
 class Worker {
 public:
   /// Takes over the process, which must just have been forked.
-  [[noreturn]] static void serve(int socket, const DialectRegistry &registry);
+  [[noreturn]] static void serve(int socket, const WorkerSetup &setup,
+                                 bool isSandboxed);
 
-  const DialectRegistry &getRegistry() const { return registry; }
+  const DialectRegistry &getRegistry() const { return setup.registry; }
   /// Shared by jobs, and renewed between them now and then.
   MLIRContext &getContext();
   /// Valid until the next call. Jobs must not change it, since requests in a
@@ -43,13 +46,12 @@ public:
   }
 
 private:
-  Worker(int socket, const DialectRegistry &registry)
-      : socket(socket), registry(registry) {}
+  Worker(int socket, const WorkerSetup &setup) : socket(socket), setup(setup) {}
   void runNextJob();
   void send(ReplyHeader::Kind kind, const nlohmann::json &message) const;
 
   int socket;
-  const DialectRegistry &registry;
+  WorkerSetup setup;
   std::unique_ptr<MLIRContext> context;
   std::unique_ptr<ParsedUnit> lastParsed;
   size_t bytesSinceRenewal = 0;

@@ -39,7 +39,7 @@ struct WorkerPool::Process {
   size_t numWritten = 0;
   size_t bytesOfNext = 0;
   std::string input;
-  std::string lastWords;
+  std::string fatalError;
   Clock::time_point busySince;
   Handle killTimer;
 
@@ -53,9 +53,8 @@ struct WorkerPool::Process {
   }
 };
 
-WorkerPool::WorkerPool(EventLoop &loop, const DialectRegistry &registry)
-    : loop(loop), registry(registry),
-      lanes(static_cast<size_t>(Lane::Requested) + 1),
+WorkerPool::WorkerPool(EventLoop &loop, WorkerSetup setup)
+    : loop(loop), setup(setup), lanes(static_cast<size_t>(Lane::Sandboxed) + 1),
       self(std::make_shared<WorkerPool *>(this)) {
   size_t cores = llvm::hardware_concurrency().compute_thread_count();
   for (LaneState &lane : lanes)
@@ -70,14 +69,18 @@ WorkerPool::~WorkerPool() {
       process.stop();
 }
 
-Handle WorkerPool::enqueue(const json &job, JobFunction run, JobOptions options,
+Handle WorkerPool::enqueue(StringRef name, const json &job, JobOptions options,
                            std::function<void(Outcome<json>)> onDone,
                            std::function<void(const json &)> onPartial) {
+  assert(onDone && "a job without a callback counts as cancelled");
   auto task =
       std::make_shared<Task>(Task{std::string(sizeof(JobHeader), '\0'), options,
                                   std::move(onDone), std::move(onPartial)});
+  task->frame += name;
   json::to_msgpack(job, task->frame);
-  JobHeader header{task->frame.size() - sizeof(header), run, options.timeLimit};
+  JobHeader header{name.size(),
+                   task->frame.size() - sizeof(header) - name.size(),
+                   options.timeLimit};
   std::memcpy(task->frame.data(), &header, sizeof(header));
   get(options.lane).queue.emplace(options.priority, task);
   // Workers start on a long series of jobs while the rest is still prepared.
@@ -90,15 +93,15 @@ Handle WorkerPool::enqueue(const json &job, JobFunction run, JobOptions options,
             cancelled->onPartial = nullptr;
             cancelled->onDone = nullptr;
             if (std::shared_ptr<WorkerPool *> pool = weakPool.lock())
-              (*pool)->scheduleDispatch();
+              (*pool)->scheduleAbandonedCheck();
           }};
 }
 
-void WorkerPool::scheduleDispatch() {
-  if (pendingDispatch)
+void WorkerPool::scheduleAbandonedCheck() {
+  if (abandonedCheck)
     return;
-  pendingDispatch = loop.after(0ms, [this] {
-    pendingDispatch.reset();
+  abandonedCheck = loop.after(0ms, [this] {
+    abandonedCheck.reset();
     for (LaneState &lane : lanes)
       for (Process &process : lane.processes)
         stopIfAbandoned(process);
@@ -111,7 +114,7 @@ void WorkerPool::stopIfAbandoned(Process &process) {
     return;
   process.killTimer =
       loop.after(process.busySince + kGraceAfterCancel - Clock::now(),
-                 [this, &process] { bury(process); });
+                 [this, &process] { reap(process); });
 }
 
 WorkerPool::Process &WorkerPool::spawn(Lane lane) {
@@ -129,7 +132,7 @@ WorkerPool::Process &WorkerPool::spawn(Lane lane) {
       _exit(0);
     if (lane == Lane::Slow)
       setpriority(PRIO_PROCESS, 0, kSlowLaneNiceness);
-    Worker::serve(sockets[1], registry);
+    Worker::serve(sockets[1], setup, lane == Lane::Sandboxed);
   }
   close(sockets[1]);
   Process &process = get(lane).processes.emplace_back(Process{lane, id});
@@ -200,7 +203,7 @@ void WorkerPool::readReplies(Process &process) {
   if (count < 0 && errno == EAGAIN)
     return;
   if (count <= 0)
-    return bury(process);
+    return reap(process);
   process.input.append(buffer, count);
 
   StringRef rest = process.input;
@@ -211,10 +214,11 @@ void WorkerPool::readReplies(Process &process) {
       break;
     json message = json::from_msgpack(rest.substr(sizeof(header), header.size));
     rest = rest.drop_front(sizeof(header) + header.size);
-    if (header.kind == ReplyHeader::LastWords) {
-      process.lastWords = message;
+    if (header.kind == ReplyHeader::FatalError) {
+      process.fatalError = message;
       continue;
     }
+    assert(process.numWritten > 0 && "a worker replies only to a whole job");
     std::shared_ptr<Task> task = process.tasks.front();
     if (header.kind == ReplyHeader::Partial) {
       // A copy, since it may cancel its own job.
@@ -235,7 +239,7 @@ void WorkerPool::readReplies(Process &process) {
   dispatch(process.lane);
 }
 
-static Outcome<json> describeDeath(int status, StringRef lastWords,
+static Outcome<json> describeDeath(int status, StringRef fatalError,
                                    double timeLimit) {
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
     return {
@@ -244,19 +248,19 @@ static Outcome<json> describeDeath(int status, StringRef lastWords,
         true};
   if (WIFEXITED(status) && WEXITSTATUS(status) == kOutOfMemoryExitCode)
     return {std::nullopt, "ran out of memory"};
-  if (!lastWords.empty())
-    return {std::nullopt, "stopped: " + lastWords.str()};
+  if (!fatalError.empty())
+    return {std::nullopt, "stopped: " + fatalError.str()};
   if (WIFSIGNALED(status))
     return {std::nullopt,
             llvm::formatv("crashed ({0})", strsignal(WTERMSIG(status)))};
   return {std::nullopt, "ended its process"};
 }
 
-void WorkerPool::bury(Process &process) {
+void WorkerPool::reap(Process &process) {
   int status = process.stop();
   Lane lane = process.lane;
   std::deque<std::shared_ptr<Task>> tasks = std::move(process.tasks);
-  std::string lastWords = process.lastWords;
+  std::string fatalError = process.fatalError;
   get(lane).processes.remove_if([&](Process &p) { return &p == &process; });
 
   for (size_t i = 1; i < tasks.size(); ++i)
@@ -264,6 +268,6 @@ void WorkerPool::bury(Process &process) {
   if (!tasks.empty())
     if (auto onDone = std::exchange(tasks.front()->onDone, nullptr))
       onDone(
-          describeDeath(status, lastWords, tasks.front()->options.timeLimit));
+          describeDeath(status, fatalError, tasks.front()->options.timeLimit));
   dispatch(lane);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Process/EventLoop.h"
+#include "Process/Job.h"
 #include "Process/Worker.h"
 
 #include <deque>
@@ -17,8 +18,10 @@ enum class Lane : uint8_t {
   Background,
   /// One-Shot's analysis, and other work that nobody waits for.
   Slow,
-  /// Long work that a user asked for, such as a preview.
-  Requested
+  /// Long work that a user asked for, such as a conversion.
+  Requested,
+  /// The same, in processes that can neither write files nor start programs.
+  Sandboxed
 };
 
 struct JobOptions {
@@ -40,20 +43,16 @@ struct Outcome {
 
 class WorkerPool {
 public:
-  WorkerPool(EventLoop &loop, const DialectRegistry &registry);
+  WorkerPool(EventLoop &loop, WorkerSetup setup);
   WorkerPool(const WorkerPool &) = delete;
   ~WorkerPool();
 
-  /// A job is a struct with `BUFFERLENS_FIELDS`, a type `Result` and a method
-  /// `Result run(Worker &) const`. The callbacks run later, from the loop.
+  /// Job.h says what a job is. The callbacks run later, from the loop.
   template <typename Job>
   [[nodiscard]] Handle
   submit(const Job &job, JobOptions options,
          std::function<void(Outcome<typename Job::Result>)> onDone,
          std::function<void(const nlohmann::json &)> onPartial = nullptr) {
-    JobFunction run = [](Worker &worker, const nlohmann::json &encoded) {
-      return nlohmann::json(encoded.get<Job>().run(worker));
-    };
     auto decode = [onDone = std::move(onDone)](Outcome<nlohmann::json> raw) {
       Outcome<typename Job::Result> outcome{std::nullopt, raw.failure,
                                             raw.timedOut};
@@ -61,7 +60,8 @@ public:
         outcome.result.emplace(raw.result->get<typename Job::Result>());
       onDone(std::move(outcome));
     };
-    return enqueue(job, run, options, std::move(decode), std::move(onPartial));
+    return enqueue(kRegisteredName<Job>, job, options, std::move(decode),
+                   std::move(onPartial));
   }
 
   /// Starts a lane's processes now, while the server is small.
@@ -77,25 +77,25 @@ private:
     std::list<Process> processes;
   };
 
-  Handle enqueue(const nlohmann::json &job, JobFunction run, JobOptions options,
+  Handle enqueue(StringRef name, const nlohmann::json &job, JobOptions options,
                  std::function<void(Outcome<nlohmann::json>)> onDone,
                  std::function<void(const nlohmann::json &)> onPartial);
-  void scheduleDispatch();
+  void scheduleAbandonedCheck();
   void dispatch(Lane lane);
   Process *chooseProcess(Lane lane, const Task &task);
   Process &spawn(Lane lane);
   void flush(Process &process);
   void readReplies(Process &process);
   void stopIfAbandoned(Process &process);
-  void bury(Process &process);
+  void reap(Process &process);
   LaneState &get(Lane lane) { return lanes[static_cast<size_t>(lane)]; }
 
   EventLoop &loop;
-  const DialectRegistry &registry;
+  WorkerSetup setup;
   std::vector<LaneState> lanes;
   /// Handles may outlive the pool.
   std::shared_ptr<WorkerPool *> self;
-  Handle pendingDispatch;
+  Handle abandonedCheck;
 };
 
 } // namespace bufferlens

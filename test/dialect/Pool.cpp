@@ -66,12 +66,29 @@ struct ReleaseOp : UnaryOp<ReleaseOp, MemoryEffects::Free> {
   static StringRef getOperationName() { return "pool.release"; }
 };
 
+/// Aborts once all its operands are arguments, so that a fix can crash.
+struct FragileOp
+    : Op<FragileOp, OpTrait::ZeroResults, OpTrait::VariadicOperands,
+         MemoryEffectOpInterface::Trait> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(FragileOp)
+  using Op::Op;
+
+  static StringRef getOperationName() { return "pool.fragile"; }
+  static ArrayRef<StringRef> getAttributeNames() { return {}; }
+  void getEffects(Effects &) {}
+  LogicalResult verify() {
+    if (llvm::all_of(getOperands(), llvm::IsaPred<BlockArgument>))
+      std::abort();
+    return success();
+  }
+};
+
 struct PoolDialect : Dialect {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PoolDialect)
 
   explicit PoolDialect(MLIRContext *context)
       : Dialect(getDialectNamespace(), context, TypeID::get<PoolDialect>()) {
-    addOperations<AcquireOp, PeekOp, ReleaseOp>();
+    addOperations<AcquireOp, FragileOp, PeekOp, ReleaseOp>();
   }
   static StringRef getDialectNamespace() { return "pool"; }
 };
@@ -105,6 +122,10 @@ void pool::registerPasses() {
     });
   });
   addPass("pool-crash", [](Operation *) { std::abort(); });
+  addPass("pool-start-program", [](Operation *) {
+    if (std::system("exit 0") != 0)
+      llvm::report_fatal_error("no program started");
+  });
   addPass("pool-hang", [](Operation *) {
     while (true)
       pause();

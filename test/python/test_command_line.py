@@ -55,7 +55,7 @@ class Check(unittest.TestCase):
         self.assertRegex(head, r"^a\.mlir:3:3: warning: .* \[redundant-cast\]$")
         self.assertEqual((line, marks), (WASTE.split("\n")[2], "  ^" + "~" * (len(line) - 3)))
         self.assertTrue(fix.startswith("fix: "))
-        self.assertEqual(summary, "Checked 1 file: 1 warning. --fix mends 1.\n")
+        self.assertEqual(summary, "Checked 1 file: 1 warning. --fix can fix 1.\n")
 
     def test_every_form_of_a_file_is_fixed_in_that_form(self):
         for form in FORMS:

@@ -79,6 +79,34 @@ func.func @handing_over() {
   return
 }
 """
+OWNERS = """\
+!m = memref<4xf32>
+memref.global @table : !m = dense<0.0>
+func.func private @use(!m)
+func.func @global() -> !m {
+  %g = memref.get_global @table : !m
+  return %g : !m
+}
+func.func @same(%m: !m) -> !m { return %m : !m }
+func.func @loaded(%box: memref<!m>) -> !m {
+  %m = memref.load %box[] : memref<!m>
+  return %m : !m
+}
+func.func @keep(%m: !m, %box: memref<!m>) {
+  memref.store %m, %box[] : memref<!m>
+  return
+}
+func.func @fresh() -> !m {
+  %m = memref.alloc() : !m
+  return %m : !m
+}
+func.func @f(%in: !m, %out: memref<!m>) {
+  %new = memref.alloc() : !m
+  call @use(%new) : (!m) -> ()
+  BODY
+  return
+}
+"""
 
 
 def preview(editor, **params):
@@ -215,6 +243,28 @@ class Actions(unittest.TestCase):
             ):
                 answer = editor.request("codeAction/resolve", actions(editor, marked)[title])
                 self.assertIn(reason, answer["error"]["message"])
+
+    def test_deallocations_free_only_what_the_function_owns(self):
+        for body, reason in (
+            ("%r = call @global() : () -> !m", "not the function's to free"),
+            ("%r = call @same(%in) : (!m) -> !m", "not the function's to free"),
+            ("%r = call @loaded(%out) : (memref<!m>) -> !m", "not the function's to free"),
+            ("memref.store %new, %out[] : memref<!m>", "still be in use"),
+            (
+                "%v = memref.reinterpret_cast %new to offset: [0], sizes: [4], strides: [1] : !m to !m\n"
+                "memref.store %v, %out[] : memref<!m>",
+                "still be in use",
+            ),
+            ("call @keep(%new, %out) : (!m, memref<!m>) -> ()", "still be in use"),
+            ("%r = call @fresh() : () -> !m", None),
+        ):
+            with self.subTest(body), Editor(capabilities=RESOLVING) as editor:
+                editor.open(OWNERS.replace("BODY", body))
+                answer = editor.request("codeAction/resolve", actions(editor, "@|f(")[DEALLOCS])
+                if reason:
+                    self.assertIn(reason, answer["error"]["message"])
+                else:
+                    self.assertIn("memref.dealloc", apply_edit(editor.text, answer["result"]["edit"]))
 
     def test_a_function_that_shares_a_line_is_left_alone(self):
         with Editor(capabilities=RESOLVING) as editor:

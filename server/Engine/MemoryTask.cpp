@@ -1,14 +1,13 @@
-#include "Engine/MemoryCache.h"
+#include "Engine/MemoryTask.h"
 
 #include "Memory/UnitMemory.h"
 
 using namespace bufferlens;
-using Result = Outcome<std::vector<FunctionMemory>>;
-
-static constexpr size_t kMaxUnitsKept = 256;
+using Done = std::function<void(MemoryOutcome)>;
 
 namespace {
 struct MemoryJob {
+  static constexpr llvm::StringLiteral kName = "memory";
   using Result = std::vector<FunctionMemory>;
   Result run(Worker &worker) const {
     return getUnitMemory(worker.parse(source), options, bufferize);
@@ -22,14 +21,14 @@ struct MemoryJob {
 };
 } // namespace
 
-Handle MemoryCache::fetch(const DocumentCheck &check, unsigned unit,
-                          Stage stage, Lane lane, Done done) {
+static Handle fetch(const DocumentCheck &check, unsigned unit, Stage stage,
+                    Lane lane, Done done) {
   MemoryJob job{check.getSource(unit, stage), check.getOptions(),
                 stage == Stage::Bufferization};
   JobOptions options = check.getJobOptions(stage, job.source);
   options.lane = lane;
   auto finish = [&check, unit, begin = job.source.span.begin,
-                 done = std::move(done)](Result outcome) {
+                 done = std::move(done)](MemoryOutcome outcome) {
     UnitMap map(check.getOutline(), unit, begin);
     if (outcome.result)
       for (FunctionMemory &function : *outcome.result)
@@ -40,29 +39,32 @@ Handle MemoryCache::fetch(const DocumentCheck &check, unsigned unit,
   uint64_t key = llvm::hash_combine(
       llvm::hash_combine_range(nlohmann::json::to_msgpack(job)),
       std::bit_cast<uint64_t>(options.timeLimit));
-  if (auto found = known.find(key); found != known.end()) {
-    finish(found->second);
+  auto entry = check.getSetup().cache->get<MemoryJob>(
+      check.getPlan(unit).getHash(), key);
+  if (entry->outcome) {
+    finish(*entry->outcome);
     return nullptr;
   }
+  // The job is the caller's, so that it ends with the caller's interest.
   return check.getSetup().pool->submit(job, options,
-                                       [this, key, finish](Result outcome) {
-                                         if (known.size() >= kMaxUnitsKept)
-                                           known.clear();
-                                         known[key] = outcome;
+                                       [entry, finish](MemoryOutcome outcome) {
+                                         entry->outcome = outcome;
                                          finish(std::move(outcome));
                                        });
 }
 
-Handle MemoryCache::get(const DocumentCheck &check, unsigned unit,
-                        bool bufferize, Lane slowLane, Done done) {
-  if (!bufferize || !UnitPlan(check.getOutline(), unit).mentionsTensor())
+Handle bufferlens::startMemory(const DocumentCheck &check, unsigned unit,
+                               bool bufferize, Lane slowLane, Done done) {
+  assert(check.isChecked(unit) && check.isReadable(unit));
+  if (!bufferize || !check.getPlan(unit).mentionsTensor())
     return fetch(check, unit, Stage::Buffers, Lane::Background, done);
 
   auto jobs = std::make_shared<std::array<Handle, 2>>();
-  auto fallBack = [=, this, &check, second = &jobs->back()](Result bufferized) {
+  auto fallBack = [=, &check,
+                   second = &jobs->back()](MemoryOutcome bufferized) {
     if (bufferized.result)
       return done(std::move(bufferized));
-    auto addCaveat = [done, why = bufferized.failure](Result written) {
+    auto addCaveat = [done, why = bufferized.failure](MemoryOutcome written) {
       if (written.result)
         for (FunctionMemory &function : *written.result)
           function.caveat = "tensors are left out: bufferization " + why;

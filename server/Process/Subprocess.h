@@ -1,0 +1,13 @@
+// Runs another program, from a worker.
+#pragma once
+
+#include "Support/Program.h"
+
+namespace bufferlens {
+
+/// Waits for the program, which gets an argument list, not a shell. It and all
+/// that it starts die with this process, which is what limits their time.
+llvm::Expected<ProgramResult> runSubprocess(ArrayRef<std::string> command,
+                                            StringRef input, bool mayWrite);
+
+} // namespace bufferlens
