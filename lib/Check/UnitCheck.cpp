@@ -164,11 +164,15 @@ UnitReport bufferlens::checkUnit(const ParsedUnit &unit,
         finding.fix.reset();
     }
   }
+  // From the last hint's op to the end of the code on its line.
+  Span code;
   for (const OpHint &hint : analysis.context.hints) {
-    Span line = {analysis.map.locate(hint.op).span.begin, 0};
-    line.end = findLineEnd(unit.getText(), line.begin);
-    result.hints.push_back({tokenize(unit.getText(), line).back().getEnd(),
-                            hint.label, hint.tooltip});
+    if (size_t op = analysis.map.locate(hint.op).span.begin; !code.contains(op))
+      code = {op,
+              tokenize(unit.getText(), {op, findLineEnd(unit.getText(), op)})
+                  .back()
+                  .getEnd()};
+    result.hints.push_back({code.end, hint.label, hint.tooltip});
   }
   if (stage != Stage::Buffers)
     return result;

@@ -1,5 +1,7 @@
 #include "Dialects/Irdl.h"
 
+#include "Support/Text.h"
+
 #include "mlir/Dialect/IRDL/IR/IRDL.h"
 #include "mlir/Dialect/IRDL/IRDLLoading.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -147,7 +149,7 @@ static FailureOr<std::vector<std::string>> tryOut(StringRef text,
 
 llvm::Error bufferlens::registerIrdlDialects(StringRef text, StringRef fileName,
                                              DialectRegistry &registry) {
-  text.consume_front("\xEF\xBB\xBF");
+  text = dropByteOrderMark(text);
   auto source = std::make_shared<std::string>(text);
   registry.insert<irdl::IRDLDialect>();
   MLIRContext trial(registry, MLIRContext::Threading::DISABLED);

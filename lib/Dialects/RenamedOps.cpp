@@ -1,5 +1,7 @@
 #include "Dialects/RenamedOps.h"
 
+#include "Dialects/MlirVersion.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace bufferlens;
@@ -217,12 +219,17 @@ std::vector<std::pair<StringRef, StringRef>> bufferlens::listRenamedOps() {
   return names;
 }
 
+/// No respelling is safe: the MLIR that wrote the old form may refuse the new.
+static std::string getVersionAssumption() {
+  return " (assumes that the project uses " + getMlirName() + ")";
+}
+
 std::optional<Finding> bufferlens::explainOldSyntax(StringRef text,
                                                     const Statement &statement,
                                                     StringRef message) {
   const Token &name = statement.head.name;
   // `func.constant` is still written so, and takes a symbol.
-  if (message.contains("is unknown") ||
+  if (hasWording(message, Wording::UnknownCustomOp) ||
       (name.is("constant") &&
        !Lexer(text, name.getEnd()).next().is(Token::Symbol)))
     return explainRenamedOp(text, statement);
@@ -234,7 +241,8 @@ std::optional<Finding> bufferlens::explainOldSyntax(StringRef text,
   Finding finding{"syntax", Severity::Error, name.getSpan(),
                   "'" + kToTensor.str() +
                       "' now needs its result type, after 'to'"};
-  finding.fix = {"add the result type", true, std::move(respelling.edits)};
+  finding.fix = {"add the result type" + getVersionAssumption(), /*safe=*/false,
+                 std::move(respelling.edits)};
   return finding;
 }
 
@@ -263,7 +271,8 @@ bufferlens::explainRenamedOp(StringRef text, const Statement &statement) {
   if (isGeneric || (respelling.*renaming->respell)()) {
     respelling.edits.insert(respelling.edits.begin(),
                             {name.getNameSpan(), now});
-    finding.fix = {"write '" + now + "'", true, std::move(respelling.edits)};
+    finding.fix = {"write '" + now + "'" + getVersionAssumption(),
+                   /*safe=*/false, std::move(respelling.edits)};
   }
   return finding;
 }

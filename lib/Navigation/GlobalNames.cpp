@@ -44,7 +44,7 @@ static void forEachUser(const Outline &outline, const Split &split,
   for (const Item &item :
        outline.items.slice(split.firstItem, split.endItem - split.firstItem))
     if (llvm::any_of(item.*list, [&](Span mention) {
-          return item.read(mention, outline.text) == name;
+          return unescapeName(item.read(mention, outline.text)) == name;
         }))
       visit(item);
 }
@@ -90,7 +90,8 @@ static Resolution resolve(const SymbolNode &root, ArrayRef<Token> tokens) {
   for (const SymbolNode *scope : llvm::reverse(scopes)) {
     Resolution found{nullptr, scope};
     for (size_t i = first; found.symbol && i < tokens.size(); i += 3)
-      found = {found.symbol, found.symbol->lookUp(tokens[i].getName())};
+      found = {found.symbol,
+               found.symbol->lookUp(unescapeName(tokens[i].getName()))};
     if (found.symbol)
       return found;
   }
@@ -117,7 +118,8 @@ static std::optional<NameInfo> findSymbol(const Outline &outline,
         std::vector<Token> tokens =
             tokenize(outline.text, item.locate(item.code));
         for (auto [index, other] : llvm::enumerate(tokens))
-          if (other.is(Token::Symbol) && other.getName() == token.getName() &&
+          if (other.is(Token::Symbol) &&
+              unescapeName(other.getName()) == symbol->name &&
               other.getSpan() != info.definition &&
               resolve(root, ArrayRef(tokens).take_front(index + 1)).symbol ==
                   symbol)

@@ -42,7 +42,7 @@ static void addStatements(StringRef text, size_t base,
     SymbolNode node{.opName = op.getSpan().shifted(base),
                     .span = statement.span.shifted(base)};
     if (name) {
-      node.name = name->getName();
+      node.name = unescapeName(name->getName());
       node.nameSpan = name->getSpan().shifted(base);
       node.isFunction = isFunctionName(op.getName()) ||
                         (name != &tokens.back() && name[1].is('('));
@@ -61,7 +61,7 @@ static void setName(const Outline &outline, const Item &item,
                     SymbolNode &node) {
   if (item.name.empty())
     return;
-  node.name = item.read(item.name, outline.text);
+  node.name = unescapeName(item.read(item.name, outline.text));
   node.nameSpan = item.locate(item.name);
   bool isQuoted = outline.text[node.nameSpan.begin - 1] == '"';
   node.nameSpan.begin -= isQuoted;

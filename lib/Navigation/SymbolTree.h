@@ -3,21 +3,23 @@
 
 #include "Syntax/Outline.h"
 
+#include "llvm/ADT/StringMap.h"
+
 namespace bufferlens {
 
 struct SymbolNode {
   /// Null if it has no member of that name.
   const SymbolNode *lookUp(StringRef member) const;
 
-  /// Empty for a split, and for a module without a name.
-  StringRef name;
+  /// Unescaped. Empty for a split, and for a module without a name.
+  std::string name;
   /// The definition of the name, with its '@' or its quotes.
   Span nameSpan;
   Span opName;
   Span span;
   bool isFunction = false;
   std::vector<SymbolNode> members;
-  DenseMap<StringRef, unsigned> indices = DenseMap<StringRef, unsigned>();
+  llvm::StringMap<unsigned> indices = llvm::StringMap<unsigned>();
 };
 
 SymbolNode buildSymbolTree(const Outline &outline, const Split &split);

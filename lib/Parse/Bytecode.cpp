@@ -1,5 +1,7 @@
 #include "Parse/Bytecode.h"
 
+#include "Support/Text.h"
+
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/AsmState.h"
@@ -54,7 +56,7 @@ llvm::Expected<std::string> bufferlens::printBytecode(StringRef bytes,
 llvm::Expected<std::string> bufferlens::writeBytecode(StringRef text,
                                                       StringRef name,
                                                       MLIRContext &context) {
-  text.consume_front("\xEF\xBB\xBF");
+  text = dropByteOrderMark(text);
   FallbackAsmResourceMap resources;
   auto module =
       read(text, name, {&context, /*verifyAfterParse=*/true, &resources});

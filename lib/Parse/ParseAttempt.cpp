@@ -1,5 +1,6 @@
 #include "Parse/ParseAttempt.h"
 
+#include "Dialects/MlirVersion.h"
 #include "Syntax/Lexer.h"
 
 #include "mlir/AsmParser/AsmParser.h"
@@ -44,11 +45,31 @@ Span ParseAttempt::getOpSpan(
   return {getOffset(op.scopeLoc.Start), offsets.toOriginal(end)};
 }
 
+/// While the parser reports undefined names, its IR is complete and still
+/// alive, and each such name is the result of a placeholder op in no block.
+void ParseAttempt::findUndefinedUses() {
+  // The last op to be finished is in the parser's outermost one.
+  Operation *top = nullptr;
+  for (const auto &definition : state.getOpDefs())
+    top = definition.op;
+  if (!top || !top->getParentOp())
+    return;
+  top->getParentOp()->walk([&](Operation *op) {
+    for (Value operand : op->getOperands())
+      if (Operation *source = operand.getDefiningOp();
+          source && !source->getBlock())
+        if (std::optional<size_t> offset = locate(source->getLoc()))
+          undefinedUses.emplace_back(*offset, operand.getType());
+  });
+}
+
 LogicalResult ParseAttempt::parse(AsmParserCodeCompleteContext *completion) {
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
     if (diagnostic.getSeverity() != DiagnosticSeverity::Error)
       return;
     ParseError error{locate(diagnostic.getLocation()), diagnostic.str()};
+    if (errors.empty() && hasWording(error.message, Wording::UndeclaredValue))
+      findUndefinedUses();
     auto addTypes = [&](const Diagnostic &from) {
       for (const DiagnosticArgument &argument : from.getArguments())
         if (argument.getKind() ==
@@ -59,7 +80,7 @@ LogicalResult ParseAttempt::parse(AsmParserCodeCompleteContext *completion) {
     for (const Diagnostic &note : diagnostic.getNotes()) {
       addTypes(note);
       // That long list depends on what the context has read before.
-      if (StringRef(note.str()).contains(" dialects: "))
+      if (hasWording(note.str(), Wording::ListOfDialects))
         continue;
       if (std::optional<size_t> offset = locate(note.getLocation()))
         error.notes.emplace_back(*offset, note.str());

@@ -48,9 +48,13 @@ public:
   /// After a failure, only the ranges in it are still good.
   AsmParserState state;
   std::vector<ParseError> errors;
+  /// For each name that is never defined, where it is first used and the type
+  /// that this use expects. Filled only if the text has no other error.
+  std::vector<std::pair<size_t, Type>> undefinedUses;
 
 private:
   std::optional<size_t> locate(Location location);
+  void findUndefinedUses();
 
   MLIRContext &context;
   std::string patched;

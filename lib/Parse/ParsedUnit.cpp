@@ -37,8 +37,9 @@ void ParsedUnit::completeOpaqueOp(Operation *op) {
   while (token.is(Token::Word) || token.is(Token::String))
     token = lexer.next();
   if (token.is(Token::Symbol))
-    op->setAttr(SymbolTable::getSymbolAttrName(),
-                StringAttr::get(op->getContext(), token.getName()));
+    op->setAttr(
+        SymbolTable::getSymbolAttrName(),
+        StringAttr::get(op->getContext(), unescapeName(token.getName())));
 }
 
 void ParsedUnit::attachSummaries(Block &block) {

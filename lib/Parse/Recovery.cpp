@@ -1,6 +1,7 @@
 #include "Parse/Recovery.h"
 
 #include "Dialects/ForeignDialects.h"
+#include "Dialects/MlirVersion.h"
 #include "Dialects/RenamedOps.h"
 
 #include "mlir/Support/DebugStringHelper.h"
@@ -10,6 +11,8 @@ using namespace bufferlens;
 /// Each error costs a parse, so a unit is given up after this many bytes.
 static constexpr size_t kParseBudget = 24 << 20;
 static constexpr size_t kMinAttempts = 16;
+/// A probe costs a parse too, so it waits until this many guesses were wrong.
+static constexpr unsigned kClashesBeforeProbe = 3;
 
 static size_t getKey(const Statement &statement) {
   return statement.head.name.offset;
@@ -177,8 +180,8 @@ TextEdits Recovery::getPatchesBefore(size_t offset) const {
 
 /// A clash between a use and a guessed type shows the real one.
 bool Recovery::learnType(const ParseError &error) {
-  bool atUse = StringRef(error.message).contains("expects different type");
-  bool atDefinition = StringRef(error.message).starts_with("definition of SSA");
+  bool atUse = hasWording(error.message, Wording::UseOfOtherType);
+  bool atDefinition = hasWording(error.message, Wording::DefinitionOfOtherType);
   if (!(atUse || atDefinition) || !error.offset || error.notes.empty() ||
       error.types.size() < 2)
     return false;
@@ -232,8 +235,8 @@ const Statement *Recovery::blame(ArrayRef<Statement> statements, size_t offset,
 /// A half-typed alias reads on, and fails at the head of what follows it.
 const Statement *Recovery::findUnfinishedAlias(const ParseError &error) const {
   StringRef message = error.message;
-  if (!error.offset || message.starts_with("redefinition") ||
-      message.contains("custom op"))
+  if (!error.offset || hasWording(message, Wording::Redefinition) ||
+      hasWording(message, Wording::InCustomOp))
     return nullptr;
   auto next =
       llvm::partition_point(syntax->statements, [&](const Statement &s) {
@@ -256,16 +259,14 @@ void Recovery::report(const Statement &statement, const ParseError &error) {
     return errors.push_back(std::move(*outdated));
   std::vector<Token> tokens = statement.getOwnTokens(text);
   // Two spellings of an unknown type may well mean the same.
-  bool isTypo = message.starts_with("expected") ||
-                message.starts_with("use of undeclared") ||
-                message.starts_with("undefined");
+  bool isTypo = hasWording(message, Wording::Typo);
   if (llvm::any_of(tokens, [&](const Token &token) {
         return brokenAliases.contains(token.text) ||
                (!isTypo && isForeign(token));
       }))
     return;
   // An op that was not understood may define names in ways of its own.
-  if (message.contains("SSA value") || message.contains("undefined block"))
+  if (hasWording(message, Wording::BadLocalName))
     for (const Statement *outer = parents.lookup(&statement); outer;
          outer = parents.lookup(outer))
       if (isPatched(getKey(*outer)))
@@ -301,14 +302,12 @@ bool Recovery::degrade(const Statement &statement, const ParseError &error) {
   fidelity = static_cast<Fidelity>(static_cast<int>(before) + 1);
 
   // The name of a result that is taken would clash in any form.
-  bool isRedefinition =
-      StringRef(error.message).starts_with("redefinition of") && error.offset &&
-      *error.offset <= getKey(statement);
-  if (isRedefinition)
-    renamed.insert(*error.offset);
-  else if (statement.isAlias &&
-           StringRef(error.message).starts_with("redefinition"))
-    renamed.insert(statement.span.begin);
+  if (hasWording(error.message, Wording::Redefinition)) {
+    if (error.offset && *error.offset <= getKey(statement))
+      renamed.insert(*error.offset);
+    else if (statement.isAlias)
+      renamed.insert(statement.span.begin);
+  }
   bool isInLabel = before == Fidelity::GuessedTypes && error.offset &&
                    llvm::any_of(statement.regions, [&](auto &region) {
                      return region.span.contains(*error.offset);
@@ -334,8 +333,12 @@ bool Recovery::recover(const ParseAttempt &attempt) {
   for (const ParseError &error : attempt.errors) {
     if (!blamed.empty() && error.message != attempt.errors.front().message)
       break;
-    if (learnType(error))
+    if (learnType(error)) {
+      if (++numClashes >= kClashesBeforeProbe && !probe)
+        probe.emplace(text, syntax->statements,
+                      [&](const Statement &s) { return isPatched(getKey(s)); });
       return true;
+    }
     const Statement *culprit = findUnfinishedAlias(error);
     if (!culprit)
       culprit = blame(syntax->statements, error.offset.value_or(text.size()),
@@ -353,33 +356,57 @@ bool Recovery::recover(const ParseAttempt &attempt) {
   return !blamed.empty();
 }
 
+std::unique_ptr<ParseAttempt> Recovery::prepareAttempt() const {
+  TextEdits patches = getPatches(StringRef::npos);
+  if (probe)
+    probe->addPatches(patches);
+  return std::make_unique<ParseAttempt>(context, text, patches);
+}
+
+void Recovery::giveUp(const ParseAttempt &last, bool isOutOfAttempts) {
+  if (llvm::any_of(errors, [&](const Finding &f) {
+        return source.span.contains(f.span);
+      }))
+    return;
+  // The parser's last words may be about a patch, and not about the user's
+  // text.
+  std::string reason =
+      isOutOfAttempts
+          ? "it has too many ops that depend on dialects that are not loaded"
+      : last.errors.empty() ? "the parser gave no reason"
+                            : last.errors.front().message;
+  errors.push_back({"internal-error", Severity::Warning,
+                    Lexer(text, source.span.begin).next().getSpan(),
+                    "this could not be read, so it is not checked: " + reason});
+}
+
 std::unique_ptr<ParseAttempt> Recovery::run() {
   size_t maxAttempts =
       std::max(kMinAttempts, kParseBudget / (text.size() + 4096));
-  std::unique_ptr<ParseAttempt> attempt;
-  for (size_t count = 0; count < maxAttempts; ++count) {
-    attempt = std::make_unique<ParseAttempt>(context, text,
-                                             getPatches(StringRef::npos));
-    if (succeeded(attempt->parse()))
+  for (size_t count = 1;; ++count) {
+    std::unique_ptr<ParseAttempt> attempt = prepareAttempt();
+    bool isParsed = succeeded(attempt->parse());
+    if (isParsed && !probe)
       return attempt;
+
+    bool madeProgress = true;
     if (!syntax) {
       readSyntax();
       reportBraces();
-    } else if (!recover(*attempt)) {
-      break;
+    } else if (probe && (isParsed || !attempt->undefinedUses.empty())) {
+      probe->learn(*attempt, learnt);
+      probe.reset();
+      numClashes = 0;
+    } else {
+      madeProgress = recover(*attempt);
     }
-    walkStatements(syntax->statements,
-                   [&](auto &op, auto *parent) { patchUnknownOp(op, parent); });
+    if (madeProgress)
+      walkStatements(syntax->statements, [&](auto &op, auto *parent) {
+        patchUnknownOp(op, parent);
+      });
+    if (!madeProgress || count == maxAttempts) {
+      giveUp(*attempt, madeProgress);
+      return nullptr;
+    }
   }
-
-  auto isOwn = [&](const Finding &f) { return source.span.contains(f.span); };
-  if (llvm::none_of(errors, isOwn)) {
-    Span first = Lexer(text, source.span.begin).next().getSpan();
-    errors.push_back(
-        {"internal-error", Severity::Warning, first,
-         "this could not be read, so it is not checked: " +
-             (attempt->errors.empty() ? std::string("the parser gave no reason")
-                                      : attempt->errors.front().message)});
-  }
-  return nullptr;
 }

@@ -1,14 +1,14 @@
 // Parses a unit whatever it holds, by patching out what MLIR cannot read.
 #pragma once
 
-#include "Parse/OpaqueForm.h"
-#include "Parse/ParseAttempt.h"
+#include "Parse/TypeProbe.h"
 #include "Syntax/UnitSource.h"
 
 namespace bufferlens {
 
 /// Each failed attempt blames one op, which the next attempt has in opaque
-/// form, or teaches the type of a result of such an op.
+/// form, or teaches the type of a result of such an op. Where many types are
+/// wrong, a `TypeProbe` learns them all at once.
 class Recovery {
 public:
   Recovery(MLIRContext &context, const UnitSource &source)
@@ -38,6 +38,8 @@ private:
   void addPatches(ArrayRef<Statement> statements, size_t limit,
                   TextEdits &edits) const;
 
+  std::unique_ptr<ParseAttempt> prepareAttempt() const;
+  void giveUp(const ParseAttempt &last, bool isOutOfAttempts);
   bool recover(const ParseAttempt &attempt);
   bool learnType(const ParseError &error);
   const Statement *blame(ArrayRef<Statement> statements, size_t offset,
@@ -62,6 +64,10 @@ private:
   DenseMap<size_t, size_t> parsedEnds;
   DenseMap<const Statement *, const Statement *> parents;
   LearntTypes learnt;
+  /// Types that were learnt one by one since the last probe.
+  unsigned numClashes = 0;
+  /// Set until an attempt with it has read the whole text.
+  std::optional<TypeProbe> probe;
   DenseSet<StringRef> foreignAliases;
   DenseSet<StringRef> brokenAliases;
 };

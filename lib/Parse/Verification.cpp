@@ -1,5 +1,6 @@
 #include "Parse/Verification.h"
 
+#include "Dialects/MlirVersion.h"
 #include "Parse/OpaqueForm.h"
 
 #include "mlir/IR/Dominance.h"
@@ -112,10 +113,6 @@ Operation *Verifier::makeOpaque(Operation *op) {
 }
 
 bool Verifier::mayBeCascade(Operation *op, StringRef message) {
-  auto mentions = [&](std::initializer_list<StringRef> words) {
-    return llvm::any_of(words,
-                        [&](StringRef w) { return message.contains(w); });
-  };
   if (isOpaque(op))
     return true;
 
@@ -134,8 +131,7 @@ bool Verifier::mayBeCascade(Operation *op, StringRef message) {
            })))
         return true;
 
-  if (mentions({"parent", "ancestor", "enclos", "nested", "within", "inside",
-                "symbol", "dimension", "reference", "scope", "terminator"}))
+  if (hasWording(message, Wording::AboutEnclosingOps))
     for (Operation *outer = op->getParentOp(); outer;
          outer = outer->getParentOp())
       if (isOpaque(outer))

@@ -1,5 +1,7 @@
 #include "Preview/Input.h"
 
+#include "Support/Text.h"
+
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/Diagnostics.h"
@@ -82,7 +84,7 @@ static std::string explainParseError(const std::string &message) {
 
 llvm::Expected<Input> bufferlens::parseInput(StringRef text, unsigned firstLine,
                                              MLIRContext &context) {
-  text.consume_front("\xEF\xBB\xBF");
+  text = dropByteOrderMark(text);
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBufferCopy(text, kBufferName), SMLoc());

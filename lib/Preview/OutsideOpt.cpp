@@ -72,7 +72,7 @@ static std::pair<SourceLine, StringRef> splitError(StringRef error) {
 }
 
 llvm::Expected<Input> OutsideOpt::read(StringRef text, unsigned firstLine) {
-  text.consume_front("\xEF\xBB\xBF");
+  text = dropByteOrderMark(text);
   this->firstLine = firstLine;
   llvm::Expected<Input> input = transform({}, text);
   if (!input)

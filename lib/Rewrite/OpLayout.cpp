@@ -6,39 +6,35 @@
 
 using namespace bufferlens;
 
-static bool isBlank(StringRef text) { return text.trim(" \t").empty(); }
-
-static bool startsLine(StringRef text, size_t offset) {
-  return isBlank(text.slice(findLineStart(text, offset), offset));
-}
-
 static bool endsLine(StringRef text, Span op) {
-  return findTrailingComment(text, op) ||
-         isBlank(text.slice(op.end, findLineEnd(text, op.end)));
+  return findTrailingComment(text, op) || isLastOnLine(text, op.end);
 }
 
 std::optional<Span> bufferlens::findTrailingComment(StringRef text, Span op) {
-  size_t end = findLineEnd(text, op.end);
-  StringRef rest = text.slice(op.end, end).ltrim(" \t");
+  StringRef rest = text.substr(op.end).ltrim(" \t");
   if (!rest.starts_with("//"))
     return std::nullopt;
-  return Span{end - rest.size(), end};
+  size_t begin = text.size() - rest.size();
+  return Span{begin, findLineEnd(text, begin)};
 }
 
 bool bufferlens::ownsLines(StringRef text, Span op) {
-  return startsLine(text, op.begin) && endsLine(text, op);
+  return isFirstOnLine(text, op.begin) && endsLine(text, op);
+}
+
+/// What ends the line at `offset` and begins one that is indented alike. It
+/// reads the whole line, so it is asked for only where a line is broken.
+static std::string getLineBreak(StringRef text, size_t offset) {
+  return (getNewline(text, offset) + getIndentation(text, offset)).str();
 }
 
 TextEdit bufferlens::removeOps(StringRef text, Span ops, bool keepsComments,
                                bool keepsBlanks) {
-  std::string lineBreak =
-      (getNewline(text, ops.begin) + getIndentation(text, ops.begin)).str();
   std::string comments;
-  Lexer lexer(text, ops);
-  for (Token token = lexer.nextOrComment();
-       keepsComments && !token.is(Token::End); token = lexer.nextOrComment())
-    if (token.is(Token::Comment))
-      comments += token.text.rtrim('\r').str() + lineBreak;
+  if (keepsComments)
+    for (const Token &comment : findComments(text, ops))
+      comments +=
+          comment.text.rtrim('\r').str() + getLineBreak(text, ops.begin);
 
   std::optional<Span> trailing = findTrailingComment(text, ops);
   if (ownsLines(text, ops)) {
@@ -47,7 +43,7 @@ TextEdit bufferlens::removeOps(StringRef text, Span ops, bool keepsComments,
     if (comments.empty())
       return {{findLineStart(text, ops.begin), findNextLine(text, ops.end)},
               ""};
-    comments.resize(comments.size() - lineBreak.size());
+    comments.resize(comments.size() - getLineBreak(text, ops.begin).size());
     return {{ops.begin, findLineEnd(text, ops.end)}, comments};
   }
   if (keepsBlanks)
@@ -71,13 +67,13 @@ static std::string asLines(StringRef text, size_t neighbour, StringRef op,
 }
 
 static std::string asInline(StringRef text, size_t neighbour, StringRef op) {
-  return indent(op,
-                getNewline(text, neighbour) + getIndentation(text, neighbour));
+  return op.contains('\n') ? indent(op, getLineBreak(text, neighbour))
+                           : op.str();
 }
 
 TextEdit bufferlens::insertOpBefore(StringRef text, Span anchor, StringRef op,
                                     StringRef comment) {
-  if (!startsLine(text, anchor.begin))
+  if (!isFirstOnLine(text, anchor.begin))
     return {{anchor.begin, anchor.begin},
             asInline(text, anchor.begin, op) + " "};
   // The comments just above an op speak of it.
@@ -95,8 +91,8 @@ TextEdit bufferlens::insertOpBefore(StringRef text, Span anchor, StringRef op,
 
 TextEdit bufferlens::insertOpAfter(StringRef text, Span anchor, StringRef op,
                                    StringRef comment) {
-  size_t line = findNextLine(text, anchor.end);
-  if (!endsLine(text, anchor) || text[line - 1] != '\n')
+  size_t line = endsLine(text, anchor) ? findNextLine(text, anchor.end) : 0;
+  if (line == 0 || text[line - 1] != '\n')
     return {{anchor.end, anchor.end}, " " + asInline(text, anchor.begin, op)};
   return {{line, line},
           asLines(text, anchor.begin, op, comment) +
@@ -105,7 +101,7 @@ TextEdit bufferlens::insertOpAfter(StringRef text, Span anchor, StringRef op,
 
 TextEdit bufferlens::insertOpInEmptyRegion(StringRef text, size_t brace,
                                            StringRef op) {
-  if (!startsLine(text, brace))
+  if (!isFirstOnLine(text, brace))
     return {{brace, brace}, " " + asInline(text, brace, op) + " "};
   StringRef step = getIndentation(text, brace).contains('\t') ? "\t" : "  ";
   size_t line = findLineStart(text, brace);
@@ -115,11 +111,14 @@ TextEdit bufferlens::insertOpInEmptyRegion(StringRef text, size_t brace,
 }
 
 std::string bufferlens::unindent(StringRef text, size_t offset, StringRef op) {
+  if (!op.contains('\n'))
+    return op.str();
+  StringRef margin = getIndentation(text, offset);
   SmallVector<StringRef> lines;
   op.split(lines, '\n');
   for (StringRef &line : lines) {
     line.consume_back("\r");
-    line.consume_front(getIndentation(text, offset));
+    line.consume_front(margin);
   }
   return llvm::join(lines, "\n");
 }
@@ -154,12 +153,9 @@ TextEdit bufferlens::replaceTokens(StringRef text, Span span,
     }
   }
   std::string result = asInline(text, span.begin, wanted.of(replacement));
-  Lexer lexer(text, span);
-  for (Token token = lexer.nextOrComment(); !token.is(Token::End);
-       token = lexer.nextOrComment())
-    if (token.is(Token::Comment))
-      result += (" " + token.text.rtrim('\r') + getNewline(text, token.offset) +
-                 getIndentation(text, token.getEnd() + 2))
-                    .str();
+  for (const Token &token : findComments(text, span))
+    result += (" " + token.text.rtrim('\r') + getNewline(text, token.offset) +
+               getIndentation(text, token.getEnd() + 2))
+                  .str();
   return {span, result};
 }

@@ -13,7 +13,7 @@ in the function is called leaked or unused. An error that an `expected-error`
 comment announces is not shown.
 
 For an op that an older MLIR spelled differently, the message names today's
-spelling, and a fix applies it where that is mechanical.
+spelling, and an unsafe fix applies it where that is mechanical.
 )",
                                   .example = R"(
 func.func @sum(%a: i32) -> i32 {

@@ -2,6 +2,8 @@
 
 using namespace bufferlens;
 
+static constexpr size_t kCheckpointBytes = 256;
+
 static void appendLineStarts(StringRef text, size_t base,
                              std::vector<size_t> &starts) {
   for (size_t at = text.find('\n'); at != StringRef::npos;
@@ -25,6 +27,7 @@ size_t bufferlens::countUtf16Units(StringRef utf8) {
 LineIndex::LineIndex(StringRef text) { appendLineStarts(text, 0, starts); }
 
 void LineIndex::replace(Span span, StringRef replacement) {
+  checkpoints.clear();
   auto first = llvm::upper_bound(starts, span.begin);
   auto last = llvm::upper_bound(starts, span.end);
   for (size_t &start : llvm::make_range(last, starts.end()))
@@ -40,7 +43,17 @@ size_t LineIndex::getLine(size_t offset) const {
 
 LineColumn LineIndex::getPosition(StringRef text, size_t offset) const {
   size_t line = getLine(offset);
-  return {line, countUtf16Units(text.slice(starts[line], offset))};
+  StringRef before = text.slice(starts[line], offset);
+  size_t count = before.size() / kCheckpointBytes;
+  size_t column = countUtf16Units(before.substr(count * kCheckpointBytes));
+  if (count == 0)
+    return {line, column};
+  std::vector<size_t> &columns = checkpoints[line];
+  for (size_t i = columns.size(); i < count; ++i)
+    columns.push_back(
+        (i == 0 ? 0 : columns.back()) +
+        countUtf16Units(before.substr(i * kCheckpointBytes, kCheckpointBytes)));
+  return {line, columns[count - 1] + column};
 }
 
 size_t LineIndex::getOffset(StringRef text, LineColumn position) const {

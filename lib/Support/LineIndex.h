@@ -3,6 +3,8 @@
 
 #include "Support/Text.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace bufferlens {
 
 /// Both count from 0; the column is in UTF-16 units.
@@ -20,7 +22,6 @@ public:
   /// Follows an edit without reading the rest of the text.
   void replace(Span span, StringRef replacement);
 
-  size_t getNumLines() const { return starts.size(); }
   size_t getLine(size_t offset) const;
   size_t getLineStart(size_t line) const { return starts[line]; }
 
@@ -30,6 +31,9 @@ public:
 
 private:
   std::vector<size_t> starts = {0};
+  /// For each long line that was asked about, the column after every
+  /// `kCheckpointBytes` of it, so that many positions on it stay cheap.
+  mutable DenseMap<size_t, std::vector<size_t>> checkpoints;
 };
 
 size_t countUtf16Units(StringRef utf8);

@@ -1,5 +1,8 @@
 #include "Support/Text.h"
 
+#include <cassert>
+#include <cstring>
+
 using namespace bufferlens;
 
 LogicalResult bufferlens::sortEdits(TextEdits &edits) {
@@ -17,6 +20,7 @@ std::string bufferlens::applyEdits(StringRef text, ArrayRef<TextEdit> edits) {
   result.reserve(text.size());
   size_t copied = 0;
   for (const TextEdit &edit : edits) {
+    assert(copied <= edit.span.begin && "edits are sorted and do not overlap");
     result += text.slice(copied, edit.span.begin);
     result += edit.text;
     copied = edit.span.end;
@@ -90,8 +94,30 @@ size_t OffsetMap::toEdited(size_t original) const {
   return translate(original, originals, replacements);
 }
 
+size_t bufferlens::getByteOrderMarkSize(StringRef text) {
+  return text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+}
+
+static bool isBlank(char c) { return c == ' ' || c == '\t'; }
+
+bool bufferlens::isFirstOnLine(StringRef text, size_t offset) {
+  while (offset > 0 && isBlank(text[offset - 1]))
+    --offset;
+  return offset == 0 || text[offset - 1] == '\n';
+}
+
+bool bufferlens::isLastOnLine(StringRef text, size_t offset) {
+  StringRef rest = text.substr(offset).drop_while(isBlank);
+  rest.consume_front("\r");
+  return rest.empty() || rest.front() == '\n';
+}
+
 size_t bufferlens::findLineStart(StringRef text, size_t offset) {
-  return text.rfind('\n', offset) + 1;
+  // Many times faster than `rfind`, which matters on very long lines.
+  const void *newline =
+      text.empty() ? nullptr
+                   : memrchr(text.data(), '\n', std::min(offset, text.size()));
+  return newline ? static_cast<const char *>(newline) - text.data() + 1 : 0;
 }
 
 size_t bufferlens::findLineEnd(StringRef text, size_t offset) {
@@ -105,9 +131,7 @@ size_t bufferlens::findNextLine(StringRef text, size_t offset) {
 }
 
 StringRef bufferlens::getIndentation(StringRef text, size_t offset) {
-  return text.substr(findLineStart(text, offset)).take_while([](char c) {
-    return c == ' ' || c == '\t';
-  });
+  return text.substr(findLineStart(text, offset)).take_while(isBlank);
 }
 
 StringRef bufferlens::getNewline(StringRef text, size_t offset) {

@@ -72,6 +72,18 @@ private:
   std::vector<Span> replacements;
 };
 
+/// 3 if `text` starts with UTF-8's byte-order mark, which MLIR refuses; else 0.
+size_t getByteOrderMarkSize(StringRef text);
+inline StringRef dropByteOrderMark(StringRef text) {
+  return text.drop_front(getByteOrderMarkSize(text));
+}
+
+/// Whether only blanks stand between the start of its line and `offset`. Unlike
+/// the functions below, these two are quick on a line of any length.
+bool isFirstOnLine(StringRef text, size_t offset);
+/// Whether only blanks stand between `offset` and the end of its line.
+bool isLastOnLine(StringRef text, size_t offset);
+
 /// The offset of the first byte of the line that holds `offset`.
 size_t findLineStart(StringRef text, size_t offset);
 /// The offset of that line's "\n" or "\r\n", or the end of the text.

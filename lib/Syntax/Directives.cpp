@@ -2,7 +2,6 @@
 
 #include "Syntax/Lexer.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace bufferlens;
@@ -22,12 +21,12 @@ SmallVector<StringRef> bufferlens::readIgnoredRules(StringRef comment,
 IgnoreComments::IgnoreComments(StringRef text, Span span) {
   if (!span.of(text).contains(kIgnoreMarker))
     return;
-  Lexer lexer(text, span);
-  for (Token token = lexer.nextOrComment(); !token.is(Token::End);
-       token = lexer.nextOrComment()) {
-    if (!token.is(Token::Comment) || !token.text.contains(kIgnoreMarker))
+  for (const Token &token : findComments(text, span)) {
+    if (!token.text.contains(kIgnoreMarker))
       continue;
-    size_t target = token.startsLine ? lexer.peek().offset : token.offset;
+    size_t target = token.startsLine
+                        ? Lexer(text, {token.getEnd(), span.end}).next().offset
+                        : token.offset;
     comments.push_back(
         {{findLineStart(text, target), findLineEnd(text, target)},
          readIgnoredRules(token.text, kIgnoreMarker)});
@@ -78,22 +77,23 @@ static std::optional<size_t> findExpectedLine(StringRef text, Span comment,
 
 void bufferlens::dropExpectedErrors(StringRef text, ArrayRef<Span> comments,
                                     std::vector<Finding> &findings) {
-  DenseSet<size_t> lines;
+  std::vector<Span> lines;
   std::vector<StringRef> messages;
   for (Span comment : comments) {
     auto [before, rest] = comment.of(text).split("expected-error");
     if (before.size() == comment.size())
       continue;
     if (std::optional<size_t> line = findExpectedLine(text, comment, rest))
-      lines.insert(*line);
+      lines.push_back({*line, findNextLine(text, *line)});
     else
       messages.push_back(rest.split("{{").second.rsplit("}}").first);
   }
+  llvm::sort(lines);
   auto isExpected = [&](const Finding &finding) {
-    for (size_t line = findLineStart(text, finding.span.begin);
-         line < finding.span.end; line = findNextLine(text, line))
-      if (lines.contains(line))
-        return true;
+    auto line = llvm::partition_point(
+        lines, [&](Span s) { return s.end <= finding.span.begin; });
+    if (line != lines.end() && line->begin < finding.span.end)
+      return true;
     // `@unknown` announces an error without a place.
     return llvm::any_of(messages, [&](StringRef message) {
       return StringRef(finding.message).contains(message);

@@ -1,5 +1,7 @@
 #include "Syntax/Lexer.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <array>
 
 using namespace bufferlens;
@@ -84,9 +86,14 @@ void Lexer::skipSuffixId() {
 bool Lexer::skipLargeConstant() {
   // Looking for '<' too keeps a run of unclosed constants linear.
   StringRef head = text.substr(offset + 1, kLargeConstantSize);
-  if (at(offset) != '<' || head.find_first_of("<>") != StringRef::npos)
+  if (at(offset) != '<')
     return false;
+  if (size_t angle = head.find_first_of("<>"); angle != StringRef::npos) {
+    noteLookahead(offset + angle + 2);
+    return false;
+  }
   size_t close = text.find('>', offset);
+  noteLookahead(std::min(close, text.size()) + 1);
   if (close == StringRef::npos)
     return false;
   StringRef content = text.slice(offset + 1, close);
@@ -174,6 +181,8 @@ Token Lexer::nextOrComment() {
   if (offset < text.size())
     token.kind = lex();
   token.text = StringRef(text.data() + token.offset, offset - token.offset);
+  // Two more bytes decide whether `%a` is `%a#1`, and `{` is `{-#`.
+  noteLookahead(offset + 2);
   return token;
 }
 
@@ -190,6 +199,34 @@ std::vector<Token> bufferlens::tokenize(StringRef text, Span span) {
   for (Token token = lexer.next(); !token.is(Token::End); token = lexer.next())
     tokens.push_back(token);
   return tokens;
+}
+
+std::vector<Token> bufferlens::findComments(StringRef text, Span span) {
+  std::vector<Token> comments;
+  Lexer lexer(text, span);
+  for (Token token = lexer.nextOrComment(); !token.is(Token::End);
+       token = lexer.nextOrComment())
+    if (token.is(Token::Comment))
+      comments.push_back(token);
+  return comments;
+}
+
+std::string bufferlens::unescapeName(StringRef written) {
+  std::string name;
+  while (!written.empty()) {
+    uint8_t byte = 0;
+    if (written.size() < 2 || !written.consume_front("\\")) {
+      name += written.front();
+    } else if (written.size() >= 2 &&
+               llvm::tryGetHexFromNibbles(written[0], written[1], byte)) {
+      name += static_cast<char>(byte);
+      written = written.drop_front();
+    } else {
+      name += written[0] == 'n' ? '\n' : written[0] == 't' ? '\t' : written[0];
+    }
+    written = written.drop_front();
+  }
+  return name;
 }
 
 Token bufferlens::findToken(StringRef text, size_t offset) {

@@ -42,7 +42,8 @@ struct Token {
   Span getSpan() const { return {offset, getEnd()}; }
   size_t getEnd() const { return offset + text.size(); }
 
-  /// A value's name without `#1`; a symbol or string without `@` and quotes.
+  /// A value's name without `#1`; a symbol or string without `@` and quotes,
+  /// and with its escapes as they are written.
   StringRef getName() const;
   Span getNameSpan() const;
   /// The 1 of `%name#1`.
@@ -69,7 +70,21 @@ public:
 
   /// Goes on from just before `token`.
   void rewind(const Token &token) { offset = token.offset; }
+  /// A copy that goes on from just before `token`.
+  Lexer before(const Token &token) const {
+    Lexer copy = *this;
+    copy.rewind(token);
+    return copy;
+  }
   StringRef getText() const { return text; }
+
+  /// From now on, this lexer and its copies raise `furthest` to the end of the
+  /// text that they have looked at.
+  void recordLookahead(size_t &furthest) { horizon = &furthest; }
+  void noteLookahead(size_t end) const {
+    if (horizon && *horizon < end)
+      *horizon = end;
+  }
 
 private:
   Token::Kind lex();
@@ -81,10 +96,17 @@ private:
 
   StringRef text;
   size_t offset;
+  size_t *horizon = nullptr;
 };
+
+/// The bytes that a name in quotes stands for: `\66oo` is `foo`.
+std::string unescapeName(StringRef written);
 
 /// The tokens of a span, without comments.
 std::vector<Token> tokenize(StringRef text, Span span);
+
+/// The comments of a span, without the ends of their lines.
+std::vector<Token> findComments(StringRef text, Span span);
 
 /// The token, or comment, under the cursor at `offset`; between two tokens, a
 /// name is preferred to punctuation.

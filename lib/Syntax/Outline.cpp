@@ -1,20 +1,32 @@
 #include "Syntax/Outline.h"
 
+#include "Syntax/Lexer.h"
+
 using namespace bufferlens;
 
 /// Dumps with locations have an alias for each op; one job each is too many.
 static constexpr unsigned kMaxAliasesInUnit = 256;
 
-ArrayRef<unsigned> bufferlens::lookUp(const NameTable &table, StringRef name) {
-  auto found = table.find(name);
+ArrayRef<unsigned> bufferlens::lookUp(const NameTable &table,
+                                      StringRef written) {
+  auto found = written.contains('\\') ? table.find(unescapeName(written))
+                                      : table.find(written);
   return found == table.end() ? ArrayRef<unsigned>() : found->second;
 }
 
 Outline::Outline(StringRef text, ArrayRef<Item> items)
     : text(text), items(items), scopeOf(items.size()),
       unitOf(items.size(), kNone) {
+  assert(!items.empty() && items.back().kind == Item::End);
   buildScopes();
   buildUnits();
+}
+
+StringRef Outline::getName(unsigned item) const {
+  auto found = unescapedNames.find(item);
+  return found != unescapedNames.end()
+             ? StringRef(found->second)
+             : items[item].read(items[item].name, text);
 }
 
 void Outline::buildScopes() {
@@ -27,6 +39,7 @@ void Outline::buildScopes() {
   beginSplit(items.front().offset, 0, {});
   for (auto [index, item] : llvm::enumerate(items)) {
     if (item.kind == Item::Close) {
+      assert(scopes[scope].parent != kNone && "only an open module is closed");
       scopes[scope].closeItem = index;
       innerScopeOf[index] = scope;
       scope = scopes[scope].parent;
@@ -42,6 +55,8 @@ void Outline::buildScopes() {
     }
     NameTable &names =
         item.kind == Item::Alias ? split.aliases : scopes[scope].symbols;
+    if (StringRef name = item.read(item.name, text); name.contains('\\'))
+      unescapedNames[index] = unescapeName(name);
     // In generic form, a module's name may follow its body.
     if (!item.name.empty())
       names[getName(index)].push_back(

@@ -1,15 +1,18 @@
 // How a file's items group into splits, modules and units.
 #pragma once
 
-#include "Syntax/Scanner.h"
+#include "Syntax/Item.h"
 
 #include "llvm/ADT/DenseMap.h"
+
+#include <map>
 
 namespace bufferlens {
 
 inline constexpr unsigned kNone = ~0U;
 
-/// Items by the name that they define. More than one is usually an error.
+/// Items by the name that they define, unescaped. More than one is usually an
+/// error.
 using NameTable = DenseMap<StringRef, SmallVector<unsigned, 1>>;
 
 /// A part of the file that is read on its own.
@@ -44,6 +47,7 @@ struct Unit {
 class Outline {
 public:
   Outline(StringRef text, ArrayRef<Item> items);
+  Outline(const Outline &) = delete;
 
   ArrayRef<Item> getItems(const Unit &unit) const {
     return items.slice(unit.firstItem, unit.endItem - unit.firstItem);
@@ -56,9 +60,8 @@ public:
   const Scope &getInnerScope(unsigned item) const {
     return scopes[innerScopeOf.lookup(item)];
   }
-  StringRef getName(unsigned item) const {
-    return items[item].read(items[item].name, text);
-  }
+  /// The name that an item defines, unescaped.
+  StringRef getName(unsigned item) const;
   unsigned findItem(size_t offset) const;
   /// `kNone` between units.
   unsigned findUnit(size_t offset) const;
@@ -79,9 +82,11 @@ private:
   void buildUnits();
 
   DenseMap<unsigned, unsigned> innerScopeOf;
+  /// By item, for the few names that have escapes.
+  std::map<unsigned, std::string> unescapedNames;
 };
 
-/// The items that define `name`.
-ArrayRef<unsigned> lookUp(const NameTable &table, StringRef name);
+/// The items that define a name, which is given as it is written.
+ArrayRef<unsigned> lookUp(const NameTable &table, StringRef written);
 
 } // namespace bufferlens

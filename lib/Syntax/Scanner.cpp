@@ -1,4 +1,4 @@
-#include "Syntax/Scanner.h"
+#include "Syntax/Item.h"
 
 #include "Syntax/Lookahead.h"
 
@@ -11,8 +11,14 @@ using namespace bufferlens;
 /// Deeper modules stay whole, as each member is parsed inside all their heads.
 static constexpr unsigned kMaxContainerDepth = 16;
 
+/// `mlir-opt` reads what follows the five dashes as the start of the next part.
+/// So a comment may follow them, but a longer rule or a word makes no marker.
 static bool isSplitMarker(const Token &comment) {
-  return comment.startsLine && comment.text.rtrim() == "// -----";
+  StringRef rest = comment.text;
+  if (!rest.consume_front("// -----"))
+    return false;
+  rest = rest.trim();
+  return rest.empty() || rest.starts_with("//");
 }
 
 /// Finds "After Canonicalizer (canonicalize)" in a dump's banner.
@@ -67,6 +73,11 @@ private:
   size_t getIndent(const Token &token) const {
     return getIndentation(text, token.offset).size();
   }
+  size_t getOwnIndent() const {
+    if (!ownIndent)
+      ownIndent = getIndent(first);
+    return *ownIndent;
+  }
 
   StringRef text;
   Lexer lexer;
@@ -75,7 +86,7 @@ private:
   Token first;
   Token previous;
   OpHead head;
-  size_t indent = 0;
+  mutable std::optional<size_t> ownIndent;
   unsigned braces = 0;
   unsigned parentheses = 0;
   bool inRegion = false;
@@ -156,6 +167,7 @@ void ItemScanner::take(const Token &token) {
       item.name = relative(token.getNameSpan());
       mayBeNamed = false;
     }
+    item.hasNestedReference |= previous.is(':');
     mention(token.getNameSpan(), item.symbols);
     break;
   case Token::Value:
@@ -209,7 +221,8 @@ bool ItemScanner::isCutBefore(const Token &token) const {
     // The module cannot go without this brace.
     bool isLast = lexer.peek().is(Token::End) ||
                   lexer.peek().is(Token::Resources) || startsAlias(lexer);
-    return braces == 1 && item.depth > 0 && isLast && getIndent(token) < indent;
+    return braces == 1 && item.depth > 0 && isLast &&
+           getIndent(token) < getOwnIndent();
   }
   if (token.is(Token::Attribute) || token.is(Token::Type))
     return getIndent(token) == 0 && startsAlias(before(token));
@@ -218,7 +231,7 @@ bool ItemScanner::isCutBefore(const Token &token) const {
   bool mayHoldFunctions = inRegion && (!item.isFunction || holdsContainer);
   StringRef name = token.getName();
   return !mayHoldFunctions && (isFunctionName(name) || isContainerName(name)) &&
-         getIndent(token) <= indent && startsOp(before(token));
+         getIndent(token) <= getOwnIndent() && startsOp(before(token));
 }
 
 /// After one '}' too many, the rest of a function is still indented.
@@ -226,12 +239,13 @@ bool ItemScanner::continuesAfterStrayBrace(const Token &token) const {
   if (!item.isFunction || item.body.empty() || !token.startsLine)
     return false;
   if (token.is('}'))
-    return strayReturn && getIndent(token) == indent;
-  bool closedEarly =
-      !previous.is('}') || !previous.startsLine || getIndent(previous) > indent;
+    return strayReturn && getIndent(token) == getOwnIndent();
+  bool closedEarly = !previous.is('}') || !previous.startsLine ||
+                     getIndent(previous) > getOwnIndent();
   StringRef name = token.getName();
-  return closedEarly && getIndent(token) > indent && !isFunctionName(name) &&
-         !isContainerName(name) && !name.ends_with("global");
+  return closedEarly && getIndent(token) > getOwnIndent() &&
+         !isFunctionName(name) && !isContainerName(name) &&
+         !name.ends_with("global");
 }
 
 /// While a function's head is typed, its body still belongs to it.
@@ -241,12 +255,13 @@ bool ItemScanner::startsBodyWithoutBrace(const Token &token) {
                    (head.name.is("func.func") &&
                     !Lexer(text, head.name.getEnd()).next().is("private"));
   if (!needsBody || item.kind != Item::Op || !item.body.empty() ||
-      !item.isBalanced || !token.startsLine || getIndent(token) <= indent ||
-      isFunctionName(name) || isContainerName(name))
+      !item.isBalanced || !token.startsLine ||
+      getIndent(token) <= getOwnIndent() || isFunctionName(name) ||
+      isContainerName(name))
     return false;
-  size_t last = skipIndentedLines(text, token.offset, indent);
+  size_t last = skipIndentedLines(text, token.offset, getOwnIndent());
   item.horizon = last + 1 - item.offset;
-  return closesIndentedLines(text, last, indent);
+  return closesIndentedLines(text, last, getOwnIndent());
 }
 
 bool ItemScanner::endsBefore(const Token &token) {
@@ -274,7 +289,6 @@ bool ItemScanner::endsBefore(const Token &token) {
 }
 
 void ItemScanner::scanCode() {
-  indent = getIndent(first);
   if (first.is(Token::Resources)) {
     item.kind = Item::Resources;
     if (first.text.size() >= kLargeConstantSize)
@@ -333,11 +347,11 @@ void ItemScanner::finish() {
     item.body = {item.code.end, item.code.end};
 
   Token next = Lexer(text, end).nextOrComment();
-  if (next.is(Token::Comment) && !next.startsLine) {
+  if (next.is(Token::Comment) && !next.startsLine && !isSplitMarker(next)) {
     takeComment(next);
     end = next.getEnd();
   }
-  if (text.slice(end, findLineEnd(text, end)).trim(" \t").empty())
+  if (isLastOnLine(text, end))
     end = findNextLine(text, end);
   item.size = end - item.offset;
 
@@ -364,10 +378,6 @@ Item ItemScanner::scan() {
   return std::move(item);
 }
 
-static size_t getTextStart(StringRef text) {
-  return text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-}
-
 std::vector<Item> bufferlens::scanItems(StringRef text) {
   std::vector<Item> items;
   rescanItems(items, text, {}, text.size());
@@ -380,7 +390,8 @@ void bufferlens::rescanItems(std::vector<Item> &items, StringRef text,
     return item.offset + std::max(item.size, item.horizon) >= replaced.begin;
   });
   bool fromStart = stale == items.begin();
-  size_t offset = fromStart ? getTextStart(text) : stale[-1].getSpan().end;
+  size_t offset =
+      fromStart ? getByteOrderMarkSize(text) : stale[-1].getSpan().end;
   unsigned depth = fromStart ? 0 : stale[-1].depth;
   size_t growth = newSize - replaced.size();
 

@@ -1,6 +1,6 @@
 #include "Syntax/Syntax.h"
 
-#include "Syntax/Scanner.h"
+#include "Syntax/Item.h"
 
 using namespace bufferlens;
 

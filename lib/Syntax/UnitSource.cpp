@@ -1,5 +1,7 @@
 #include "Syntax/UnitSource.h"
 
+#include "llvm/ADT/SetVector.h"
+
 using namespace bufferlens;
 
 /// A name that is defined very often brings in only its first definitions.
@@ -35,24 +37,28 @@ void UnitPlan::add(unsigned item, Form form) {
 void UnitPlan::addMembers(const Scope &scope, unsigned user,
                           function_ref<bool(unsigned)> needsBody) {
   const Item &item = outline.items[user];
-  auto addNamed = [&](Span name) {
-    for (unsigned member : lookUp(scope.symbols, item.read(name, outline.text))
+  // The scopes to look in: `scope`, and the modules that are named from it.
+  llvm::SmallSetVector<const Scope *, 4> scopes;
+  scopes.insert(&scope);
+  auto addNamed = [&](const Scope &table, Span name, bool mayLeadInside) {
+    for (unsigned member : lookUp(table.symbols, item.read(name, outline.text))
                                .take_front(kMaxHomonyms)) {
       const Item &definition = outline.items[member];
-      bool withBody = needsBody && !definition.body.empty() &&
-                      definition.isBalanced && !definition.isTooDeep &&
+      bool withBody = needsBody && &table == &scope &&
+                      !definition.body.empty() && definition.isBalanced &&
+                      !definition.isTooDeep &&
                       needsBody(outline.unitOf[member]);
       add(member, withBody ? WithBody : Head);
-      // For `@module::@member`.
-      if (definition.kind == Item::Open && member != user)
-        addMembers(outline.getInnerScope(member), user, nullptr);
+      if (mayLeadInside && definition.kind == Item::Open && member != user)
+        scopes.insert(&outline.getInnerScope(member));
     }
   };
-  for (Span name : item.symbols)
-    addNamed(name);
+  for (size_t next = 0; next < scopes.size(); ++next)
+    for (Span name : item.symbols)
+      addNamed(*scopes[next], name, item.hasNestedReference);
   // Its own name finds a redefinition.
   if (item.kind != Item::Alias && !item.name.empty())
-    addNamed(item.name);
+    addNamed(scope, item.name, /*mayLeadInside=*/false);
 }
 
 void UnitPlan::addMentions(unsigned index, Form form,

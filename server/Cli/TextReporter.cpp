@@ -8,13 +8,12 @@ using namespace bufferlens;
 
 /// A longer line is cut down to this many bytes around the finding.
 static constexpr size_t kMaxShownBytes = 240;
-static constexpr llvm::StringLiteral kByteOrderMark = "\xEF\xBB\xBF";
 
 LineColumn bufferlens::getUserPosition(const Document &document,
                                        size_t offset) {
   LineColumn position = document.getPosition(offset);
   if (position.line == 0 && position.column > 0 &&
-      document.getText().starts_with(kByteOrderMark))
+      getByteOrderMarkSize(document.getText()) > 0)
     --position.column;
   return {position.line + 1, position.column + 1};
 }
@@ -64,8 +63,8 @@ void TextReporter::printExcerpt(StringRef text, Span span) {
   size_t newline = text.slice(from, span.begin).rfind('\n');
   bool isCutBefore = newline == StringRef::npos && from > 0;
   Span shown = {atCharacter(from + (newline + 1)), 0};
-  if (shown.begin == 0 && text.starts_with(kByteOrderMark))
-    shown.begin = kByteOrderMark.size();
+  if (shown.begin == 0)
+    shown.begin = getByteOrderMarkSize(text);
   StringRef reach = text.take_front(atCharacter(shown.begin + kMaxShownBytes));
   shown.end = findLineEnd(reach, span.begin);
   bool isCutAfter = shown.end == reach.size() && reach.size() < text.size();

@@ -31,7 +31,7 @@ static json toSymbols(const Document &document, ArrayRef<SymbolNode> nodes) {
     json &symbol = symbols.emplace_back();
     symbol["name"] = node.name.empty()
                          ? "<" + (op == "module" ? "builtin.module" : op) + ">"
-                         : node.name.str();
+                         : node.name;
     symbol["detail"] = op;
     symbol["kind"] = getKind(document, node);
     symbol["range"] = toRange(document, node.span);

@@ -158,6 +158,12 @@ class Beyond(unittest.TestCase):
         self.assertIn("path = @inner::@j, own = @k", lines[8])
         self.assertIn("// @k", lines[4])
 
+    def test_rename_knows_escapes_and_titled_splits(self):
+        part = 'func.func private @"\\66oo"()\nfunc.func private @g() attributes {a = @foo, b = @"f\\6Fo"}\n'
+        renamed = 'func.func private @"bar"()\nfunc.func private @g() attributes {a = @bar, b = @"bar"}\n'
+        rest = "// ----- // second\n" + part
+        self.assertEqual(self.rename(part + rest, "a = @f|oo", "bar"), renamed + rest)
+
     def test_rename_refuses_a_clash_or_a_bad_name(self):
         for marked, name in (("%bo|th", "item"), ("%it|em", "%row"), ("^lo|op", "exit"), ("@s|um", "table")):
             self.assertIn("already", self.rename(PROGRAM, marked, name))

@@ -1,8 +1,10 @@
-// RUN: %check-rules %s --select=syntax,verifier | FileCheck %s
+// RUN: %check-rules %s --select=syntax,verifier --unsafe-fixes | FileCheck %s
+// RUN: not bufferlens check --fix --select=syntax,verifier - < %s | diff - %s
 // RUN: not bufferlens check %s | FileCheck %s --check-prefix=MESSAGE
 
 // CHECK-LABEL: func.func @bare
 // MESSAGE: 'func' is now spelled 'func.func'
+// MESSAGE: unsafe fix: write 'func.func' (assumes that the project uses MLIR 22)
 func @bare() { // error: syntax
   return
 }
