@@ -46,8 +46,6 @@ struct PipelineChoice {
   std::string pipeline;
   std::string kind;
   std::string description;
-
-  BUFFERLENS_FIELDS(PipelineChoice, pipeline, kind, description)
 };
 
 /// The presets, then the file's RUN lines.

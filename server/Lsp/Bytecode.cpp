@@ -1,7 +1,7 @@
 // `mlir/convertFromBytecode` and `mlir/convertToBytecode`
 #include "Parse/Bytecode.h"
 #include "Engine/BytecodeJob.h"
-#include "Lsp/Request.h"
+#include "Lsp/Binder.h"
 
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/FileSystem.h"
@@ -9,24 +9,33 @@
 
 using namespace bufferlens;
 
-static void convert(Request &request, const BytecodeJob &job) {
+namespace {
+struct Converted {
+  std::string output;
+  BUFFERLENS_WIRE(Converted, output)
+};
+} // namespace
+
+static void convert(Request &request, const BytecodeJob &job,
+                    Reply<Converted> reply) {
   bool encodes = job.direction == BytecodeJob::ToBytecode;
-  request.keep(request.session.pool.submit(
+  request.keep(request.server.pool.submit(
       job, {.lane = Lane::Requested},
-      [&request, encodes](const Outcome<BytecodeJob::Result> &outcome) {
+      [=, &request](const Outcome<BytecodeJob::Result> &outcome) {
         if (!outcome.result)
           return request.fail(ErrorCode::RequestFailed,
                               "the conversion " + outcome.failure);
         const auto &[output, error] = *outcome.result;
         if (error)
           return request.fail(ErrorCode::RequestFailed, *error);
-        request.reply(
-            {{"output", encodes ? llvm::encodeBase64(output) : output}});
+        reply({encodes ? llvm::encodeBase64(output) : output});
       }));
 }
 
-static void convertFromBytecode(Request &request) {
-  std::string uri = request.params.at("uri");
+static void convertFromBytecode(Request &request,
+                                const wire::DocumentId &params,
+                                Reply<Converted> reply) {
+  const std::string &uri = params.uri;
   auto refuse = [&](const Twine &reason) {
     request.fail(ErrorCode::RequestFailed,
                  "cannot read '" + uri + "': " + reason);
@@ -45,26 +54,27 @@ static void convertFromBytecode(Request &request) {
   StringRef bytes = (*file)->getBuffer();
   if (!isBytecode(bytes))
     return refuse("it is not MLIR bytecode");
-  convert(request, {BytecodeJob::ToTextWithLocations, bytes.str()});
+  convert(request, {BytecodeJob::ToTextWithLocations, bytes.str()}, reply);
 }
 
-static void convertToBytecode(Request &request, Features &features) {
-  std::string uri = request.params.at("uri");
-  auto found = features.documents.find(uri);
-  if (found == features.documents.end())
+static void convertToBytecode(Request &request, const wire::DocumentId &params,
+                              Reply<Converted> reply) {
+  const std::string &uri = params.uri;
+  auto found = request.server.documents.find(uri);
+  if (found == request.server.documents.end())
     return request.fail(ErrorCode::RequestFailed, "'" + uri + "' is not open");
   const Document &document = found->second.getCheck()->getDocument();
   if (document.getOutline().splits.size() > 1)
     return request.fail(ErrorCode::RequestFailed,
                         "bytecode holds one module, so remove each '// -----'");
   std::string path = toPath(uri);
-  convert(request, {BytecodeJob::ToBytecode, document.getText().str(),
-                    path.empty() ? uri : path});
+  convert(request,
+          {BytecodeJob::ToBytecode, document.getText().str(),
+           path.empty() ? uri : path},
+          reply);
 }
 
-void bufferlens::addBytecode(Features &features) {
-  features.on("mlir/convertFromBytecode", convertFromBytecode);
-  features.on("mlir/convertToBytecode", [&features](Request &request) {
-    convertToBytecode(request, features);
-  });
+void bufferlens::addBytecode(Binder &binder) {
+  binder.on("mlir/convertFromBytecode", convertFromBytecode);
+  binder.on("mlir/convertToBytecode", convertToBytecode);
 }

@@ -29,17 +29,41 @@ const DeferredAction bufferlens::kFixAllAction = {
           /*withUnsafe=*/false,
           [&request, done = std::move(done)](FixResult result) {
             for (const std::string &failure : result.failures)
-              request.session.showError("Not all fixes are applied: " +
-                                        failure);
+              request.server.showError("Not all fixes are applied: " + failure);
             done(std::move(result.edits), "");
           }));
     }};
 
 namespace {
+struct ActionContext {
+  std::optional<std::vector<std::string>> only;
+  BUFFERLENS_WIRE(ActionContext, only)
+};
+
+struct ActionParams {
+  wire::DocumentId textDocument;
+  wire::Range range;
+  std::optional<ActionContext> context;
+  BUFFERLENS_WIRE(ActionParams, textDocument, range, context)
+};
+
+struct CodeAction {
+  std::string title;
+  std::optional<std::string> kind;
+  std::optional<std::vector<wire::Diagnostic>> diagnostics;
+  std::optional<bool> isPreferred;
+  std::optional<wire::WorkspaceEdit> edit;
+  std::optional<wire::ResolveData> data;
+  BUFFERLENS_WIRE(CodeAction, title, kind, diagnostics, isPreferred, edit, data)
+};
+
+using CodeActions = std::vector<CodeAction>;
+
 /// Gathers the answer to one request.
 class ActionList {
 public:
-  explicit ActionList(Request &request);
+  ActionList(Request &request, const ActionParams &params,
+             Reply<CodeActions> reply);
 
   void start();
 
@@ -52,29 +76,30 @@ private:
   void addFixes(unsigned unit, Stage stage);
   void addCommentAction(const Finding &finding);
   void addDeferred(const DeferredAction &action);
-  json describe(const Finding &finding, StringRef title,
-                ArrayRef<TextEdit> edits) const;
+  CodeAction describe(const Finding &finding, StringRef title,
+                      ArrayRef<TextEdit> edits) const;
   void finishPart();
 
   Request &request;
+  Reply<CodeActions> reply;
   const DocumentCheck &check;
   std::vector<std::string> only;
   Span cursor;
   /// The cursor may be anywhere on a finding's line.
   Span lines;
   std::vector<Finding> fixable;
-  json others = json::array();
-  std::map<StringRef, json> deferred;
+  CodeActions others;
+  std::map<StringRef, CodeAction> deferred;
   size_t numParts = 1;
 };
 } // namespace
 
-ActionList::ActionList(Request &request)
-    : request(request), check(*request.check),
-      cursor(toSpan(request.getDocument(), request.params.at("range"))) {
-  if (json kinds = lookUpPath(request.params, "/context/only");
-      kinds.is_array())
-    only = kinds.get<std::vector<std::string>>();
+ActionList::ActionList(Request &request, const ActionParams &params,
+                       Reply<CodeActions> reply)
+    : request(request), reply(reply), check(*request.check),
+      cursor(toSpan(request.getDocument(), params.range)) {
+  if (params.context && params.context->only)
+    only = *params.context->only;
   StringRef text = request.getDocument().getText();
   lines = {findLineStart(text, cursor.begin),
            findLineEnd(text, cursor.end - !cursor.empty())};
@@ -86,13 +111,13 @@ bool ActionList::isAskedFor(StringRef kind) const {
   });
 }
 
-json ActionList::describe(const Finding &finding, StringRef title,
-                          ArrayRef<TextEdit> edits) const {
-  return {{"title", title.take_front().upper() + title.drop_front().str()},
-          {"kind", "quickfix"},
-          {"diagnostics", json::array({toDiagnostic(request.getDocument(),
-                                                    request.uri, finding)})},
-          {"edit", request.toWorkspaceEdit(edits)}};
+CodeAction ActionList::describe(const Finding &finding, StringRef title,
+                                ArrayRef<TextEdit> edits) const {
+  return {.title = title.take_front().upper() + title.drop_front().str(),
+          .kind = "quickfix",
+          .diagnostics = std::vector{toDiagnostic(request.getDocument(),
+                                                  request.uri, finding)},
+          .edit = request.toWorkspaceEdit(edits)};
 }
 
 void ActionList::addCommentAction(const Finding &finding) {
@@ -132,10 +157,10 @@ void ActionList::addFixes(unsigned unit, Stage stage) {
   JobOptions options = check.getJobOptions(stage, job.source);
   options.lane = stage == Stage::Buffers ? Lane::Interactive : Lane::Requested;
   ++numParts;
-  request.keep(request.session.pool.submit(
+  request.keep(request.server.pool.submit(
       job, options, [this, unit, begin](Outcome<UnitReport> outcome) {
         if (!outcome.result)
-          request.session.showError(
+          request.server.showError(
               "No quick fix is offered: " +
               describeFixFailure(check.getDocument(), unit, outcome.failure));
         else
@@ -155,14 +180,12 @@ void ActionList::addDeferred(const DeferredAction &action) {
   if (!isWanted(action.kind) ||
       !(mustTry || action.isOffered(check, cursor.begin)))
     return;
-  json listed = {{"title", action.title.str()}, {"kind", action.kind.str()}};
+  CodeAction listed = {action.title.str(), action.kind.str()};
   json resolved =
-      lookUpPath(request.session.capabilities,
+      lookUpPath(request.server.capabilities,
                  "/textDocument/codeAction/resolveSupport/properties");
   if (llvm::count(resolved, "edit") > 0 && !mustTry) {
-    listed["data"] = {{"uri", request.uri},
-                      {"version", request.version},
-                      {"offset", cursor.begin}};
+    listed.data = wire::ResolveData{request.uri, request.version, cursor.begin};
     deferred[action.title] = std::move(listed);
     return;
   }
@@ -173,7 +196,7 @@ void ActionList::addDeferred(const DeferredAction &action) {
   action.compute(request, cursor.begin,
                  [this, &action, listed](const TextEdits &edits, const auto &) {
                    if (!edits.empty())
-                     (deferred[action.title] = listed)["edit"] =
+                     (deferred[action.title] = listed).edit =
                          request.toWorkspaceEdit(edits);
                    finishPart();
                  });
@@ -199,68 +222,69 @@ void ActionList::start() {
 }
 
 void ActionList::finishPart() {
+  assert(numParts > 0 && "each part finishes once");
   if (--numParts > 0)
     return;
   llvm::stable_sort(fixable, [](const Finding &a, const Finding &b) {
     return std::pair(!a.fix->safe, a.span.begin) <
            std::pair(!b.fix->safe, b.span.begin);
   });
-  json actions = json::array();
+  CodeActions actions;
   for (auto [index, finding] : llvm::enumerate(fixable)) {
     // A clone and its dealloc share one fix.
     if (llvm::any_of(ArrayRef(fixable).take_front(index),
                      [&, &own = finding](auto &f) { return f.fix == own.fix; }))
       continue;
     const TextFix &fix = *finding.fix;
-    actions.emplace_back(describe(finding,
-                                  fix.title + (fix.safe ? "" : " (unsafe)"),
-                                  fix.edits))["isPreferred"] = fix.safe;
+    actions
+        .emplace_back(describe(
+            finding, fix.title + (fix.safe ? "" : " (unsafe)"), fix.edits))
+        .isPreferred = fix.safe;
   }
   llvm::move(others, std::back_inserter(actions));
   for (auto &[title, action] : deferred)
     actions.push_back(std::move(action));
-  request.reply(std::move(actions));
+  reply(actions);
 }
 
-static void listActions(Request &request) {
-  auto list = std::make_shared<ActionList>(request);
+static void listActions(Request &request, const ActionParams &params,
+                        Reply<CodeActions> reply) {
+  auto list = std::make_shared<ActionList>(request, params, reply);
   request.keep(list);
   SmallVector<unsigned> units = request.check->getOutline().findUnits(
-      toSpan(request.getDocument(), request.params.at("range")));
+      toSpan(request.getDocument(), params.range));
   request.whenReported(units, Stage::Buffers,
                        [list = list.get()] { list->start(); });
 }
 
-static void resolveAction(Request &request, Features &features) {
-  const json &action = request.params;
+static void resolveAction(Request &request, const CodeAction &action,
+                          Reply<CodeAction> reply) {
   const auto *found = llvm::find_if(kDeferredActions, [&](auto *known) {
-    return known->title == action.at("title").get<std::string>();
+    return known->title == action.title;
   });
-  if (found == std::end(kDeferredActions) || action.contains("edit"))
-    return request.reply(action);
-  if (failed(features.bindResolved(request)))
+  if (found == std::end(kDeferredActions) || action.edit)
+    return reply(action);
+  if (failed(request.bindResolved(action.data)))
     return;
   (*found)->compute(
       request,
-      std::min(action.at("data").at("offset").get<size_t>(),
+      std::min(action.data->offset.value_or(0),
                request.getDocument().getText().size()),
-      [&request](const TextEdits &edits, const std::string &objection) {
+      [=, &request](const TextEdits &edits, const std::string &objection) {
         if (!objection.empty())
           return request.fail(ErrorCode::RequestFailed, objection);
-        json resolved = request.params;
-        resolved["edit"] = request.toWorkspaceEdit(edits);
-        request.reply(std::move(resolved));
+        CodeAction resolved = action;
+        resolved.edit = request.toWorkspaceEdit(edits);
+        reply(resolved);
       });
 }
 
-void bufferlens::addCodeActions(Features &features) {
-  features.onDocument("textDocument/codeAction", listActions);
-  features.on("codeAction/resolve", [&features](Request &request) {
-    resolveAction(request, features);
-  });
+void bufferlens::addCodeActions(Binder &binder) {
+  binder.onDocument("textDocument/codeAction", listActions);
+  binder.on("codeAction/resolve", resolveAction);
   std::set<std::string> kinds = {"quickfix"};
   for (const DeferredAction *action : kDeferredActions)
     kinds.insert(action->kind.str());
-  features.capabilities["codeActionProvider"] = {{"codeActionKinds", kinds},
-                                                 {"resolveProvider", true}};
+  binder.announce("codeActionProvider",
+                  {{"codeActionKinds", kinds}, {"resolveProvider", true}});
 }

@@ -1,12 +1,10 @@
 // JSON-RPC over stdin and stdout.
 #pragma once
 
+#include "Lsp/Wire.h"
 #include "Process/EventLoop.h"
-#include "Support/Fields.h"
 
 namespace bufferlens {
-
-using nlohmann::json;
 
 enum class ErrorCode {
   ParseError = -32700,

@@ -1,7 +1,7 @@
 // Code actions whose edits are too costly to compute each time they are listed.
 #pragma once
 
-#include "Lsp/Request.h"
+#include "Lsp/Binder.h"
 
 namespace bufferlens {
 

@@ -1,11 +1,28 @@
-#include "Lsp/Request.h"
+#include "Lsp/Binder.h"
 #include "Rules/Explanation.h"
 
 using namespace bufferlens;
 
-void bufferlens::addExplanations(Features &features) {
-  features.on("bufferlens/explain", [](Request &request) {
-    const Rule *rule = findRule(request.params.at("rule").get<std::string>());
-    request.reply(rule ? json{{"markdown", explainRule(*rule)}} : json());
-  });
+namespace {
+struct ExplainParams {
+  std::string rule;
+  BUFFERLENS_WIRE(ExplainParams, rule)
+};
+
+struct ExplainResult {
+  std::string markdown;
+  BUFFERLENS_WIRE(ExplainResult, markdown)
+};
+} // namespace
+
+static void explain(Request &, const ExplainParams &params,
+                    Reply<std::optional<ExplainResult>> reply) {
+  const Rule *rule = findRule(params.rule);
+  if (!rule)
+    return reply(std::nullopt);
+  reply(ExplainResult{explainRule(*rule)});
+}
+
+void bufferlens::addExplanations(Binder &binder) {
+  binder.on("bufferlens/explain", explain);
 }

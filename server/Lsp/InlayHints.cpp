@@ -2,24 +2,32 @@
 
 using namespace bufferlens;
 
-static void inlayHints(Request &request) {
+namespace {
+struct InlayHint {
+  wire::Position position;
+  std::string label;
+  std::string tooltip;
+  bool paddingLeft = true;
+  BUFFERLENS_WIRE(InlayHint, position, label, tooltip, paddingLeft)
+};
+} // namespace
+
+static void inlayHints(Request &request, const wire::RangeParams &params,
+                       Reply<std::vector<InlayHint>> reply) {
   const DocumentCheck &check = *request.check;
-  Span range = toSpan(request.getDocument(), request.params.at("range"));
+  Span range = toSpan(request.getDocument(), params.range);
   SmallVector<unsigned> units = check.getOutline().findUnits(range);
   bool withTensors = check.getSettings().get("inlayHints.bufferization", true);
-  auto reply = [=, &request, &check](std::vector<LineHint> found) {
+  auto finish = [=, &check](std::vector<LineHint> found) {
     if (withTensors)
       for (unsigned unit : units)
         llvm::append_range(found, check.getHints(unit));
-    json hints = json::array();
+    std::vector<InlayHint> hints;
     for (const LineHint &hint : found)
       if (range.touches(hint.offset))
-        hints.push_back(
-            {{"position", toPosition(check.getDocument(), hint.offset)},
-             {"label", hint.label},
-             {"tooltip", hint.tooltip},
-             {"paddingLeft", true}});
-    request.reply(std::move(hints));
+        hints.push_back({toPosition(check.getDocument(), hint.offset),
+                         hint.label, hint.tooltip});
+    reply(hints);
   };
   request.when(
       [=, &check] {
@@ -27,10 +35,10 @@ static void inlayHints(Request &request) {
           return check.isAnalysed(unit);
         });
       },
-      [=, &request] { getMemoryHints(request, units, reply); });
+      [=, &request] { getMemoryHints(request, units, finish); });
 }
 
-void bufferlens::addInlayHints(Features &features) {
-  features.onDocument("textDocument/inlayHint", inlayHints);
-  features.capabilities["inlayHintProvider"] = true;
+void bufferlens::addInlayHints(Binder &binder) {
+  binder.onDocument("textDocument/inlayHint", inlayHints);
+  binder.announce("inlayHintProvider", true);
 }

@@ -7,7 +7,6 @@
 using namespace bufferlens;
 using llvm::lsp::Logger;
 
-static constexpr int kIncrementalSync = 2;
 static constexpr std::chrono::seconds kGraceBeforeStop{1};
 
 LanguageServer::LanguageServer(WorkerPool &pool, ConnectionOptions options,
@@ -16,45 +15,38 @@ LanguageServer::LanguageServer(WorkerPool &pool, ConnectionOptions options,
                  [this](std::vector<json> messages) {
                    llvm::move(messages, std::back_inserter(backlog));
                  }),
-      session{.connection = connection,
-              .pool = pool,
-              .flagSettings = std::move(flagSettings)},
-      features{.session = session, .documents = documents},
+      server{.connection = connection,
+             .pool = pool,
+             .flagSettings = std::move(flagSettings)},
       isSequential(options.isDelimited) {
-  session.onProgress = [this] {
+  server.onOutdated = [this](const std::string &uri) { failWaiting(uri); };
+  server.onProgress = [this] {
     for (auto &[id, request] : requests)
       request.resumeIfReady();
   };
 }
 
-void LanguageServer::initialize(Request &request) {
-  session.capabilities = lookUpPath(request.params, "/capabilities");
-  session.initializationOptions =
-      lookUpPath(request.params, "/initializationOptions");
-  session.editorSettings =
-      lookUpPath(session.initializationOptions, "/settings");
-  features.capabilities = {
-      {"positionEncoding", "utf-16"},
-      {"textDocumentSync",
-       {{"openClose", true}, {"change", kIncrementalSync}, {"save", true}}}};
-#define BUFFERLENS_FEATURES(function) function(features);
+void LanguageServer::initialize(Request &request, const json &params) {
+  server.capabilities = lookUpPath(params, "/capabilities");
+  server.initializationOptions = lookUpPath(params, "/initializationOptions");
+  server.editorSettings = lookUpPath(server.initializationOptions, "/settings");
+#define BUFFERLENS_FEATURES(function) function(binder);
 #include "Lsp/Features.def"
   phase = Phase::Running;
-  request.reply(
-      {{"capabilities", features.capabilities},
+  request.answer(
+      {{"capabilities", binder.capabilities},
        {"serverInfo", {{"name", "bufferlens"}, {"version", kVersion}}}});
 }
 
 void LanguageServer::handleRequest(const std::string &method, json id,
-                                   json params) {
-  Request &request =
-      requests
-          .emplace_back(std::piecewise_construct, std::tuple(id),
-                        std::forward_as_tuple(session, id, std::move(params)))
-          .second;
+                                   const json &params) {
+  Request &request = requests
+                         .emplace_back(std::piecewise_construct, std::tuple(id),
+                                       std::forward_as_tuple(server, id))
+                         .second;
   if (phase == Phase::Starting)
     return method == "initialize"
-               ? initialize(request)
+               ? initialize(request, params)
                : request.fail(ErrorCode::ServerNotInitialized,
                               "the first request must be 'initialize'");
   if (phase != Phase::Running || method == "initialize")
@@ -64,24 +56,19 @@ void LanguageServer::handleRequest(const std::string &method, json id,
   if (method == "shutdown") {
     phase = Phase::ShutDown;
     wasShutDown = true;
-    return request.reply(nullptr);
+    return request.answer(nullptr);
   }
-  auto found = features.methods.find(method);
-  if (found == features.methods.end())
+  auto found = binder.requests.find(method);
+  if (found == binder.requests.end())
     return request.fail(ErrorCode::MethodNotFound,
                         "no method '" + method + "'");
 
-  request.guard([&] {
-    if (found->second.needsDocument) {
-      request.uri = request.params.at("textDocument").at("uri");
-      auto document = documents.find(request.uri);
-      if (document == documents.end())
-        return request.reply(nullptr);
-      request.check = document->second.getCheck();
-      request.version = document->second.getVersion();
-    }
-    found->second.handle(request);
-  });
+  try {
+    found->second(request, params);
+  } catch (const json::exception &error) {
+    request.fail(ErrorCode::InvalidParams,
+                 StringRef(error.what()).split("] ").second);
+  }
 }
 
 void LanguageServer::failWaiting(const std::string &uri) {
@@ -92,22 +79,8 @@ void LanguageServer::failWaiting(const std::string &uri) {
   requests.remove_if([](auto &entry) { return entry.second.isAnswered(); });
 }
 
-void LanguageServer::recheckAll() {
-  session.shownErrors.clear();
-  for (auto &[uri, document] : documents)
-    document.invalidate();
-  for (const char *feature : {"codeLens", "inlayHint"})
-    if (session.supports(
-            ("/workspace/" + Twine(feature) + "/refreshSupport").str().c_str()))
-      connection.call(("workspace/" + Twine(feature) + "/refresh").str(),
-                      nullptr);
-}
-
 void LanguageServer::handleNotification(const std::string &method,
-                                        json &params) {
-  auto getUri = [&] {
-    return params.at("textDocument").at("uri").get<std::string>();
-  };
+                                        const json &params) {
   if (method == "exit") {
     phase = Phase::Exited;
   } else if (phase != Phase::Running) {
@@ -116,27 +89,9 @@ void LanguageServer::handleNotification(const std::string &method,
     for (auto &[id, request] : requests)
       if (id == params.at("id"))
         request.fail(ErrorCode::RequestCancelled, "cancelled");
-  } else if (method == "textDocument/didOpen") {
-    json &opened = params.at("textDocument");
-    auto &text = opened.at("text").get_ref<std::string &>();
-    documents.erase(getUri());
-    documents.try_emplace(getUri(), session, getUri(), std::move(text),
-                          opened["version"]);
-  } else if (method == "textDocument/didChange") {
-    failWaiting(getUri());
-    if (auto found = documents.find(getUri()); found != documents.end())
-      found->second.change(std::move(params.at("contentChanges")),
-                           params["textDocument"]["version"]);
-  } else if (method == "textDocument/didClose") {
-    failWaiting(getUri());
-    if (documents.erase(getUri()))
-      connection.notify("textDocument/publishDiagnostics",
-                        {{"uri", getUri()}, {"diagnostics", json::array()}});
-  } else if (method == "workspace/didChangeConfiguration") {
-    session.editorSettings = lookUpPath(params, "/settings/bufferlens");
-    recheckAll();
-  } else if (method == "workspace/didChangeWatchedFiles") {
-    recheckAll();
+  } else if (auto found = binder.notifications.find(method);
+             found != binder.notifications.end()) {
+    found->second(server, params);
   }
 }
 
@@ -158,7 +113,7 @@ void LanguageServer::handle(json message) {
                            "the message is not JSON-RPC 2.0");
   std::string method = message["method"];
   if (hasValidId)
-    return handleRequest(method, std::move(id), std::move(message["params"]));
+    return handleRequest(method, std::move(id), message["params"]);
   try {
     handleNotification(method, message["params"]);
   } catch (const json::exception &error) {
@@ -167,7 +122,7 @@ void LanguageServer::handle(json message) {
 }
 
 void LanguageServer::startChecks() {
-  for (auto &[uri, document] : documents)
+  for (auto &[uri, document] : server.documents)
     document.getCheck();
 }
 
@@ -175,7 +130,7 @@ bool LanguageServer::isIdle(bool withSlowWork) {
   startChecks();
   return llvm::all_of(requests,
                       [](auto &r) { return r.second.isAnswered(); }) &&
-         llvm::all_of(documents, [&](auto &document) {
+         llvm::all_of(server.documents, [&](auto &document) {
            const DocumentCheck &check = *document.second.getCheck();
            return withSlowWork ? check.isComplete()
                                : check.getNumUnchecked() == 0;
@@ -185,8 +140,8 @@ bool LanguageServer::isIdle(bool withSlowWork) {
 /// A script may send all its messages at once, and expects every answer.
 bool LanguageServer::mayStop() {
   if (!graceTimer)
-    graceTimer = session.pool.getLoop().after(kGraceBeforeStop,
-                                              [this] { isGraceOver = true; });
+    graceTimer = server.pool.getLoop().after(kGraceBeforeStop,
+                                             [this] { isGraceOver = true; });
   return isGraceOver || isIdle(/*withSlowWork=*/false);
 }
 
@@ -197,7 +152,7 @@ bool LanguageServer::mayHandle(const json &message) {
 }
 
 int LanguageServer::run() {
-  session.pool.getLoop().runUntil([&] {
+  server.pool.getLoop().runUntil([&] {
     // All edits that have arrived apply before any of them is checked.
     for (; !backlog.empty() && phase != Phase::Exited &&
            mayHandle(backlog.front());

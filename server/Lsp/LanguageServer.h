@@ -1,7 +1,7 @@
 // Dispatches an editor's messages.
 #pragma once
 
-#include "Lsp/Request.h"
+#include "Lsp/Binder.h"
 
 namespace bufferlens {
 
@@ -15,11 +15,10 @@ public:
 
 private:
   void handle(json message);
-  void handleRequest(const std::string &method, json id, json params);
-  void handleNotification(const std::string &method, json &params);
-  void initialize(Request &request);
+  void handleRequest(const std::string &method, json id, const json &params);
+  void handleNotification(const std::string &method, const json &params);
+  void initialize(Request &request, const json &params);
   void failWaiting(const std::string &uri);
-  void recheckAll();
   void startChecks();
   bool isIdle(bool withSlowWork);
   bool mayStop();
@@ -28,9 +27,8 @@ private:
   enum class Phase : uint8_t { Starting, Running, ShutDown, Exited };
 
   Connection connection;
-  Session session;
-  std::map<std::string, OpenDocument> documents;
-  Features features;
+  ServerState server;
+  Binder binder;
   std::list<std::pair<json, Request>> requests;
   std::deque<json> backlog;
   /// Finishes each message before the next, as lit tests expect.

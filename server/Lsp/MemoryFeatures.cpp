@@ -8,6 +8,31 @@ using namespace bufferlens;
 /// In a file with more functions, a lens is filled in when it comes into view.
 static constexpr size_t kMaxEagerLenses = 32;
 
+namespace {
+struct MemoryView {
+  wire::Version version;
+  std::string function;
+  std::string summary;
+  std::string svg;
+  BUFFERLENS_WIRE(MemoryView, version, function, summary, svg)
+};
+
+struct LensCommand {
+  std::string title;
+  std::string command;
+  std::optional<std::tuple<std::string, wire::Position>> arguments;
+  BUFFERLENS_WIRE(LensCommand, title, command, arguments)
+};
+
+struct CodeLens {
+  wire::Range range;
+  std::optional<LensCommand> command;
+  std::optional<wire::ResolveData> data;
+  BUFFERLENS_WIRE(CodeLens, range, command, data)
+};
+} // namespace
+
+using CodeLenses = std::vector<CodeLens>;
 using Functions = std::vector<FunctionMemory>;
 
 /// Calls `then` with the functions of the units, in order.
@@ -40,26 +65,25 @@ static void withMemory(Request &request, const SmallVector<unsigned> &units,
   });
 }
 
-static void showMemory(Request &request) {
-  size_t offset = request.getOffset();
+static void showMemory(Request &request, const wire::PositionParams &params,
+                       Reply<std::optional<MemoryView>> reply) {
+  size_t offset = request.getOffset(params.position);
   unsigned unit = request.check->getOutline().findUnit(offset);
   if (unit == kNone)
-    return request.reply(nullptr);
-  auto reply = [&request, offset](const Functions &functions) {
+    return reply(std::nullopt);
+  auto show = [=, &request](const Functions &functions) {
     StringRef text = request.getDocument().getText();
     // Functions may nest, and the inner one comes later.
     for (const FunctionMemory &function : llvm::reverse(functions))
       if (Span{findLineStart(text, function.offset),
                findLineEnd(text, function.endOffset)}
               .touches(offset))
-        return request.reply(
-            {{"version", request.version},
-             {"function", function.function},
-             {"summary", function.summarize()},
-             {"svg", renderSvg(function, request.getDocument())}});
-    request.reply(nullptr);
+        return reply(MemoryView{request.version, function.function,
+                                function.summarize(),
+                                renderSvg(function, request.getDocument())});
+    reply(std::nullopt);
   };
-  withMemory(request, {unit}, /*bufferize=*/true, Lane::Requested, reply);
+  withMemory(request, {unit}, /*bufferize=*/true, Lane::Requested, show);
 }
 
 /// Findings of different rules with the same title share one fix.
@@ -82,25 +106,23 @@ static size_t countFixes(const DocumentCheck &check, Span function) {
 }
 
 static bool hasClientCommands(const Request &request) {
-  return lookUpPath(request.session.initializationOptions, "/clientCommands") ==
+  return lookUpPath(request.server.initializationOptions, "/clientCommands") ==
          true;
 }
 
-static json makeLens(const Request &request, size_t offset,
-                     const std::string &title, const char *command) {
+static CodeLens makeLens(const Request &request, size_t offset,
+                         const std::string &title, const char *command) {
   const Document &document = request.getDocument();
-  json lens = {{"range", toRange(document, {offset, offset})},
-               {"command", {{"title", title}, {"command", ""}}}};
-  if (hasClientCommands(request))
-    lens["command"].update(
-        {{"command", command},
-         {"arguments",
-          json::array({request.uri, toPosition(document, offset)})}});
+  CodeLens lens = {toRange(document, {offset, offset}), LensCommand{title}};
+  if (hasClientCommands(request)) {
+    lens.command->command = command;
+    lens.command->arguments.emplace(request.uri, toPosition(document, offset));
+  }
   return lens;
 }
 
-static json makeMemoryLens(const Request &request,
-                           const FunctionMemory &function) {
+static CodeLens makeMemoryLens(const Request &request,
+                               const FunctionMemory &function) {
   std::string title = function.summarize();
   if (!function.caveat.empty())
     title += " (approximate)";
@@ -111,7 +133,7 @@ static json makeMemoryLens(const Request &request,
 }
 
 static void addPreviewLens(const Request &request, size_t offset,
-                           json &lenses) {
+                           CodeLenses &lenses) {
   if (hasClientCommands(request))
     lenses.push_back(
         makeLens(request, offset, "Preview", "bufferlens.preview"));
@@ -125,68 +147,65 @@ static void withLensMemory(Request &request, const SmallVector<unsigned> &units,
   });
 }
 
-static void listLenses(Request &request) {
+static void listLenses(Request &request, const wire::DocumentParams &,
+                       Reply<CodeLenses> reply) {
   const DocumentCheck &check = *request.check;
   if (!check.getSettings().get("codeLens", true))
-    return request.reply(json::array());
+    return reply({});
   SmallVector<unsigned> units = findUnitsWithMemory(check);
   if (units.size() <= kMaxEagerLenses)
     return withLensMemory(
-        request, units, [&request](const Functions &functions) {
-          json lenses = json::array();
+        request, units, [&request, reply](const Functions &functions) {
+          CodeLenses lenses;
           for (const FunctionMemory &function : functions) {
             if (function.isEmpty())
               continue;
             lenses.push_back(makeMemoryLens(request, function));
             addPreviewLens(request, function.offset, lenses);
           }
-          request.reply(std::move(lenses));
+          reply(lenses);
         });
 
   const Outline &outline = check.getOutline();
-  json lenses = json::array();
+  CodeLenses lenses;
   for (unsigned unit : units)
     for (const Item &item : outline.getItems(outline.units[unit])) {
       if (!item.isFunction)
         continue;
       size_t offset = item.locate(item.code).begin;
       lenses.push_back(
-          {{"range", toRange(check.getDocument(), {offset, offset})},
-           {"data", {{"uri", request.uri}, {"version", request.version}}}});
+          {.range = toRange(check.getDocument(), {offset, offset}),
+           .data = wire::ResolveData{request.uri, request.version}});
       addPreviewLens(request, offset, lenses);
     }
-  request.reply(std::move(lenses));
+  reply(lenses);
 }
 
-static void resolveLens(Request &request, Features &features) {
-  if (request.params.contains("command"))
-    return request.reply(request.params);
-  if (failed(features.bindResolved(request)))
+static void resolveLens(Request &request, const CodeLens &lens,
+                        Reply<CodeLens> reply) {
+  if (lens.command)
+    return reply(lens);
+  if (failed(request.bindResolved(lens.data)))
     return;
-  size_t offset =
-      toSpan(request.getDocument(), request.params.at("range")).begin;
+  size_t offset = toSpan(request.getDocument(), lens.range).begin;
   unsigned unit = request.check->getOutline().findUnit(offset);
   if (unit == kNone)
     return request.fail(ErrorCode::InvalidParams, "no function is there");
-  withLensMemory(
-      request, {unit}, [&request, offset](const Functions &functions) {
-        auto found =
-            llvm::find_if(functions, [&](const FunctionMemory &function) {
-              return function.offset == offset;
-            });
-        request.reply(found == functions.end()
-                          ? makeLens(request, offset, "memory unknown", "")
-                          : makeMemoryLens(request, *found));
-      });
+  withLensMemory(request, {unit}, [=, &request](const Functions &functions) {
+    auto found = llvm::find_if(functions, [&](const FunctionMemory &function) {
+      return function.offset == offset;
+    });
+    reply(found == functions.end()
+              ? makeLens(request, offset, "memory unknown", "")
+              : makeMemoryLens(request, *found));
+  });
 }
 
-void bufferlens::addMemory(Features &features) {
-  features.onDocument("bufferlens/memory", showMemory);
-  features.onDocument("textDocument/codeLens", listLenses);
-  features.on("codeLens/resolve", [&features](Request &request) {
-    resolveLens(request, features);
-  });
-  features.capabilities["codeLensProvider"] = {{"resolveProvider", true}};
+void bufferlens::addMemory(Binder &binder) {
+  binder.onDocument("bufferlens/memory", showMemory);
+  binder.onDocument("textDocument/codeLens", listLenses);
+  binder.on("codeLens/resolve", resolveLens);
+  binder.announce("codeLensProvider", {{"resolveProvider", true}});
 }
 
 void bufferlens::getMemoryHints(

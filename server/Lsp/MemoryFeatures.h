@@ -1,7 +1,7 @@
 // The memory view, and the code lenses and inlay hints that sum it up.
 #pragma once
 
-#include "Lsp/Request.h"
+#include "Lsp/Binder.h"
 
 namespace bufferlens {
 

@@ -1,71 +1,62 @@
 // Hover, definition, references, highlights, rename and completion.
-#include "Lsp/Request.h"
+#include "Engine/NavigationJobs.h"
+#include "Lsp/Binder.h"
 #include "Memory/Render.h"
-#include "Memory/UnitMemory.h"
-#include "Navigation/Completion.h"
-#include "Navigation/Hover.h"
-#include "Navigation/Names.h"
 
 using namespace bufferlens;
 
 namespace {
-/// A place in a unit's source.
-struct Cursor {
-  UnitSource source;
-  size_t offset = 0;
-
-  BUFFERLENS_FIELDS(Cursor, source, offset)
+struct Markup {
+  std::string kind;
+  std::string value;
+  BUFFERLENS_WIRE(Markup, kind, value)
 };
 
-struct HoverJob {
-  static constexpr llvm::StringLiteral kName = "hover";
-  struct Found {
-    Span span;
-    std::string markdown;
-    /// It names lines, so it is put into words where the document is known.
-    std::optional<ValueMemory> memory;
-    BUFFERLENS_FIELDS(Found, span, markdown, memory)
-  };
-  using Result = std::optional<Found>;
-
-  Result run(Worker &worker) const {
-    const ParsedUnit &unit = worker.parse(cursor.source);
-    std::optional<Hover> hover = findHover(unit, cursor.offset);
-    if (!hover)
-      return std::nullopt;
-    return Found{hover->span, std::move(hover->markdown),
-                 hover->value ? getValueMemory(unit, options, hover->value)
-                              : std::nullopt};
-  }
-
-  Cursor cursor;
-  CheckOptions options;
-  BUFFERLENS_FIELDS(HoverJob, cursor, options)
+struct HoverResult {
+  wire::Range range;
+  Markup contents;
+  BUFFERLENS_WIRE(HoverResult, range, contents)
 };
 
-struct NameJob {
-  static constexpr llvm::StringLiteral kName = "name";
-  using Result = std::optional<NameInfo>;
-  Result run(Worker &worker) const {
-    return findLocalName(worker.parse(cursor.source), cursor.offset, newName);
-  }
+struct ReferenceContext {
+  std::optional<bool> includeDeclaration;
+  BUFFERLENS_WIRE(ReferenceContext, includeDeclaration)
+};
 
-  Cursor cursor;
+struct ReferenceParams {
+  wire::Position position;
+  std::optional<ReferenceContext> context;
+  BUFFERLENS_WIRE(ReferenceParams, position, context)
+};
+
+struct Highlight {
+  wire::Range range;
+  int kind = 0;
+  BUFFERLENS_WIRE(Highlight, range, kind)
+};
+
+struct RenameParams {
+  wire::Position position;
   std::string newName;
-  BUFFERLENS_FIELDS(NameJob, cursor, newName)
+  BUFFERLENS_WIRE(RenameParams, position, newName)
 };
 
-struct CompletionJob {
-  static constexpr llvm::StringLiteral kName = "completion";
-  using Result = Completions;
-  Result run(Worker &worker) const {
-    return completeInUnit(worker.getContext(), worker.parse(cursor.source),
-                          cursor.offset);
-  }
-
-  Cursor cursor;
-  BUFFERLENS_FIELDS(CompletionJob, cursor)
+struct CompletionItem {
+  std::string label;
+  int kind = 0;
+  std::string detail;
+  std::string sortText;
+  wire::TextEdit textEdit;
+  BUFFERLENS_WIRE(CompletionItem, label, kind, detail, sortText, textEdit)
 };
+
+struct CompletionList {
+  bool isIncomplete = false;
+  std::vector<CompletionItem> items;
+  BUFFERLENS_WIRE(CompletionList, isIncomplete, items)
+};
+
+using Locations = std::vector<wire::Location>;
 } // namespace
 
 /// Absent between units, and in one that cannot be read.
@@ -79,12 +70,13 @@ findCursor(const DocumentCheck &check, size_t offset) {
   return std::pair(Cursor{std::move(source), map.toSource(offset)}, map);
 }
 
-static void hover(Request &request) {
+static void hover(Request &request, const wire::PositionParams &params,
+                  Reply<std::optional<HoverResult>> reply) {
   const Outline &outline = request.check->getOutline();
-  size_t offset = request.getOffset();
-  auto reply = [&request](Span span, const std::string &markdown) {
-    request.reply({{"range", toRange(request.getDocument(), span)},
-                   {"contents", {{"kind", "markdown"}, {"value", markdown}}}});
+  size_t offset = request.getOffset(params.position);
+  auto show = [&request, reply](Span span, const std::string &markdown) {
+    reply(HoverResult{toRange(request.getDocument(), span),
+                      {"markdown", markdown}});
   };
 
   std::optional<NameInfo> global = findGlobalName(outline, offset, false);
@@ -92,36 +84,37 @@ static void hover(Request &request) {
     offset = global->definition->begin;
     const Item &item = outline.items[outline.findItem(offset)];
     if (item.kind == Item::Alias)
-      return reply(global->token,
-                   (outline.text[offset] == '#' ? "Attribute Alias\n\n"
-                                                : "Type Alias\n\n") +
-                       showCode(item.read(item.code, outline.text)));
+      return show(global->token,
+                  (outline.text[offset] == '#' ? "Attribute Alias\n\n"
+                                               : "Type Alias\n\n") +
+                      showCode(item.read(item.code, outline.text)));
   }
   Token token = findToken(outline.text, offset);
   auto found = findCursor(*request.check, offset);
   if (!found || token.is(Token::Comment) || token.is(Token::Punctuation) ||
       (!global && isGlobalName(outline.text, token)))
-    return request.reply(nullptr);
+    return reply(std::nullopt);
   request.run(HoverJob{std::move(found->first), request.check->getOptions()},
               {}, [=, &request, map = found->second](HoverJob::Result result) {
                 if (!result)
-                  return request.reply(nullptr);
+                  return reply(std::nullopt);
                 if (result->memory) {
                   result->memory->memory.forEachOffset(
                       [&](size_t &at) { at = map.toDocument(at); });
                   result->markdown +=
                       renderHover(*result->memory, request.getDocument());
                 }
-                reply(global ? global->token : map.toDocument(result->span),
-                      result->markdown);
+                show(global ? global->token : map.toDocument(result->span),
+                     result->markdown);
               });
 }
 
 /// Calls `then` with spans in the document; `info` is null off any name.
-static void findName(Request &request, bool withMentions, StringRef newName,
+static void findName(Request &request, wire::Position position,
+                     bool withMentions, StringRef newName,
                      std::function<void(const NameInfo *info)> then) {
   const Outline &outline = request.check->getOutline();
-  size_t offset = request.getOffset();
+  size_t offset = request.getOffset(position);
   Token token = findToken(outline.text, offset);
   if (isGlobalName(outline.text, token)) {
     std::optional<NameInfo> info =
@@ -145,124 +138,133 @@ static void findName(Request &request, bool withMentions, StringRef newName,
               });
 }
 
-static json toLocation(const Request &request, Span span) {
-  return {{"uri", request.uri},
-          {"range", toRange(request.getDocument(), span)}};
+static wire::Location toLocation(const Request &request, Span span) {
+  return {request.uri, toRange(request.getDocument(), span)};
 }
 
-static void definition(Request &request) {
-  findName(request, false, "", [&request](const NameInfo *info) {
-    json locations = json::array();
-    if (info && info->definition)
-      locations.push_back(toLocation(request, *info->definition));
-    request.reply(locations);
-  });
+static void definition(Request &request, const wire::PositionParams &params,
+                       Reply<Locations> reply) {
+  findName(request, params.position, false, "",
+           [=, &request](const NameInfo *info) {
+             Locations locations;
+             if (info && info->definition)
+               locations.push_back(toLocation(request, *info->definition));
+             reply(locations);
+           });
 }
 
-static void references(Request &request) {
+static void references(Request &request, const ReferenceParams &params,
+                       Reply<Locations> reply) {
   bool withDefinition =
-      lookUpPath(request.params, "/context/includeDeclaration") != false;
-  findName(request, true, "", [=, &request](const NameInfo *info) {
-    json locations = json::array();
-    for (Span mention : info ? ArrayRef(info->mentions) : ArrayRef<Span>())
-      if (withDefinition || mention != info->definition)
-        locations.push_back(toLocation(request, mention));
-    request.reply(std::move(locations));
-  });
+      !params.context || params.context->includeDeclaration.value_or(true);
+  findName(
+      request, params.position, true, "", [=, &request](const NameInfo *info) {
+        Locations locations;
+        for (Span mention : info ? ArrayRef(info->mentions) : ArrayRef<Span>())
+          if (withDefinition || mention != info->definition)
+            locations.push_back(toLocation(request, mention));
+        reply(locations);
+      });
 }
 
-static void highlight(Request &request) {
+static void highlight(Request &request, const wire::PositionParams &params,
+                      Reply<std::vector<Highlight>> reply) {
   static constexpr int kRead = 2;
   static constexpr int kWrite = 3;
-  findName(request, true, "", [&request](const NameInfo *info) {
-    json highlights = json::array();
-    if (info && info->definition)
-      for (Span mention : info->mentions)
-        highlights.push_back(
-            {{"range", toRange(request.getDocument(), mention)},
-             {"kind", mention == info->definition ? kWrite : kRead}});
-    request.reply(std::move(highlights));
-  });
+  findName(request, params.position, true, "",
+           [=, &request](const NameInfo *info) {
+             std::vector<Highlight> highlights;
+             if (info && info->definition)
+               for (Span mention : info->mentions)
+                 highlights.push_back(
+                     {toRange(request.getDocument(), mention),
+                      mention == info->definition ? kWrite : kRead});
+             reply(highlights);
+           });
 }
 
-static void prepareRename(Request &request) {
-  findName(request, false, "", [&request](const NameInfo *info) {
-    const Document &document = request.getDocument();
-    request.reply(
-        info && info->definition
-            ? toRange(document, getBareName(document.getText(), info->token))
-            : json());
-  });
+static void prepareRename(Request &request, const wire::PositionParams &params,
+                          Reply<std::optional<wire::Range>> reply) {
+  findName(
+      request, params.position, false, "", [=, &request](const NameInfo *info) {
+        if (!info || !info->definition)
+          return reply(std::nullopt);
+        const Document &document = request.getDocument();
+        reply(toRange(document, getBareName(document.getText(), info->token)));
+      });
 }
 
-static void renameName(Request &request) {
-  std::string typed = request.params.at("newName");
+static void renameName(Request &request, const RenameParams &params,
+                       Reply<wire::WorkspaceEdit> reply) {
+  std::string typed = params.newName;
   std::string name = StringRef(typed).trim().ltrim("%^@#!").str();
-  findName(request, true, name, [=, &request](const NameInfo *info) {
-    StringRef text = request.getDocument().getText();
-    if (!info || !info->definition)
-      return request.fail(ErrorCode::RequestFailed,
-                          "only values, blocks, symbols and aliases that this "
-                          "file defines can be renamed");
-    if (!isValidName(info->token.of(text), name))
-      return request.fail(ErrorCode::RequestFailed,
-                          "'" + typed + "' is not a valid name");
-    if (!info->objection.empty())
-      return request.fail(ErrorCode::RequestFailed, info->objection);
-    TextEdits edits;
-    for (Span mention : info->mentions)
-      edits.push_back({getBareName(text, mention), name});
-    request.reply(request.toWorkspaceEdit(edits));
-  });
+  findName(request, params.position, true, name,
+           [=, &request](const NameInfo *info) {
+             StringRef text = request.getDocument().getText();
+             if (!info || !info->definition)
+               return request.fail(
+                   ErrorCode::RequestFailed,
+                   "only values, blocks, symbols and aliases that this "
+                   "file defines can be renamed");
+             if (!isValidName(info->token.of(text), name))
+               return request.fail(ErrorCode::RequestFailed,
+                                   "'" + typed + "' is not a valid name");
+             if (!info->objection.empty())
+               return request.fail(ErrorCode::RequestFailed, info->objection);
+             TextEdits edits;
+             for (Span mention : info->mentions)
+               edits.push_back({getBareName(text, mention), name});
+             reply(request.toWorkspaceEdit(edits));
+           });
 }
 
-static void replyCompletions(Request &request, Span typed, Completions found) {
+static CompletionList listCompletions(const Request &request, Span typed,
+                                      Completions found) {
   // LSP's kinds of item, by `Completion::Kind`.
   static constexpr int kKinds[] = {14, 6, 18, 3, 5, 21, 9};
   addGlobalCompletions(request.check->getOutline(), typed.end, found);
-  json range = toRange(request.getDocument(), typed);
-  json items = json::array();
+  wire::Range range = toRange(request.getDocument(), typed);
+  CompletionList list;
   for (const Completion &item : found.items)
-    items.push_back(
-        {{"label", item.label},
-         {"kind", kKinds[item.kind]},
-         {"detail", item.detail},
-         {"sortText", std::to_string(item.kind) + item.label},
-         {"textEdit", {{"range", range}, {"newText", item.label}}}});
-  request.reply({{"isIncomplete", false}, {"items", std::move(items)}});
+    list.items.push_back({.label = item.label,
+                          .kind = kKinds[item.kind],
+                          .detail = item.detail,
+                          .sortText = std::to_string(item.kind) + item.label,
+                          .textEdit = {range, item.label}});
+  return list;
 }
 
-static void complete(Request &request) {
-  size_t offset = request.getOffset();
+static void complete(Request &request, const wire::PositionParams &params,
+                     Reply<CompletionList> reply) {
+  size_t offset = request.getOffset(params.position);
   StringRef text = request.getDocument().getText();
   std::optional<size_t> start = findCompletionStart(text, offset);
   if (!start)
-    return request.reply({{"isIncomplete", false}, {"items", json::array()}});
+    return reply({});
   Span typed = {*start, offset};
   if (typed.of(text).starts_with("@"))
-    return replyCompletions(request, typed, {});
+    return reply(listCompletions(request, typed, {}));
   // Past the last op, only a new one can begin.
   auto found = findCursor(*request.check, offset);
   request.run(CompletionJob{found ? std::move(found->first) : Cursor()}, {},
               [=, &request](Completions result) {
-                replyCompletions(request, typed, std::move(result));
+                reply(listCompletions(request, typed, std::move(result)));
               });
 }
 
-void bufferlens::addNavigation(Features &features) {
-  features.onDocument("textDocument/hover", hover);
-  features.onDocument("textDocument/definition", definition);
-  features.onDocument("textDocument/references", references);
-  features.onDocument("textDocument/documentHighlight", highlight);
-  features.onDocument("textDocument/prepareRename", prepareRename);
-  features.onDocument("textDocument/rename", renameName);
-  features.onDocument("textDocument/completion", complete);
-  features.capabilities.update(
-      {{"hoverProvider", true},
-       {"definitionProvider", true},
-       {"referencesProvider", true},
-       {"documentHighlightProvider", true},
-       {"renameProvider", {{"prepareProvider", true}}},
-       {"completionProvider",
-        {{"triggerCharacters", {".", "%", "^", "!", "#", "@"}}}}});
+void bufferlens::addNavigation(Binder &binder) {
+  binder.onDocument("textDocument/hover", hover);
+  binder.onDocument("textDocument/definition", definition);
+  binder.onDocument("textDocument/references", references);
+  binder.onDocument("textDocument/documentHighlight", highlight);
+  binder.onDocument("textDocument/prepareRename", prepareRename);
+  binder.onDocument("textDocument/rename", renameName);
+  binder.onDocument("textDocument/completion", complete);
+  binder.announce("hoverProvider", true);
+  binder.announce("definitionProvider", true);
+  binder.announce("referencesProvider", true);
+  binder.announce("documentHighlightProvider", true);
+  binder.announce("renameProvider", {{"prepareProvider", true}});
+  binder.announce("completionProvider",
+                  {{"triggerCharacters", {".", "%", "^", "!", "#", "@"}}});
 }

@@ -1,5 +1,7 @@
 #include "Lsp/OpenDocument.h"
 
+#include "Lsp/ServerState.h"
+
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace bufferlens;
@@ -11,19 +13,34 @@ static constexpr Clock::duration kWaitForBufferization = 25ms;
 static constexpr Clock::duration kPublishInterval = 1s;
 static constexpr Clock::duration kProgressInterval = 400ms;
 static constexpr Clock::duration kConstantsDelay = 500ms;
-static constexpr int kErrorMessageType = 1;
 
-void Session::showError(const std::string &message) {
-  if (shownErrors.insert(message).second)
-    connection.notify("window/showMessage",
-                      {{"type", kErrorMessageType}, {"message", message}});
-}
+namespace {
+struct PublishParams {
+  std::string uri;
+  std::optional<wire::Version> version;
+  std::vector<wire::Diagnostic> diagnostics;
+  BUFFERLENS_WIRE(PublishParams, uri, version, diagnostics)
+};
 
-OpenDocument::OpenDocument(Session &session, std::string uri, std::string text,
-                           json version)
-    : session(session), uri(std::move(uri)) {
-  json changes;
-  changes[0]["text"] = std::move(text);
+struct Progress {
+  std::string kind;
+  std::optional<std::string> title;
+  std::optional<std::string> message;
+  BUFFERLENS_WIRE(Progress, kind, title, message)
+};
+
+struct ProgressParams {
+  std::string token;
+  std::optional<Progress> value;
+  BUFFERLENS_WIRE(ProgressParams, token, value)
+};
+} // namespace
+
+OpenDocument::OpenDocument(ServerState &server, std::string uri,
+                           std::string text, wire::Version version)
+    : server(server), uri(std::move(uri)) {
+  std::vector<wire::ContentChange> changes(1);
+  changes.front().text = std::move(text);
   change(std::move(changes), std::move(version));
 }
 
@@ -36,27 +53,22 @@ void OpenDocument::invalidate() {
   awaitsBuffers = true;
 }
 
-void OpenDocument::change(json changes, json newVersion) {
-  for (json &next : changes.get_ref<json::array_t &>()) {
-    next.at("text").get_ref<std::string &>();
-    if (!next["range"].is_null())
-      toSpan(*document, next["range"]);
-  }
+void OpenDocument::change(std::vector<wire::ContentChange> changes,
+                          wire::Version newVersion) {
   invalidate();
   version = std::move(newVersion);
-  for (json &next : changes) {
-    auto &text = next["text"].get_ref<std::string &>();
-    if (next["range"].is_null()) {
+  for (auto &[range, text] : changes) {
+    if (!range) {
       isTooLarge = text.size() > kMaxFileSize;
       document = std::make_shared<Document>(isTooLarge ? "" : std::move(text));
     } else if (!isTooLarge) {
       if (document.use_count() > 1)
         document = std::make_shared<Document>(*document);
-      document->replace(toSpan(*document, next["range"]), text);
+      document->replace(toSpan(*document, *range), text);
     }
   }
   if (isTooLarge)
-    session.showError(
+    server.showError(
         llvm::formatv("{0} is not checked: it is larger than {1} GiB", uri,
                       kMaxFileSize >> 30));
 }
@@ -64,21 +76,21 @@ void OpenDocument::change(json changes, json newVersion) {
 const std::shared_ptr<DocumentCheck> &OpenDocument::getCheck() {
   if (check)
     return check;
-  json overrides = session.editorSettings.is_object() ? session.editorSettings
-                                                      : json::object();
-  overrides.merge_patch(session.flagSettings);
-  CheckSetup setup{&session.pool, loadSettings(toPath(uri), overrides), cache};
+  json overrides = server.editorSettings.is_object() ? server.editorSettings
+                                                     : json::object();
+  overrides.merge_patch(server.flagSettings);
+  CheckSetup setup{&server.pool, loadSettings(toPath(uri), overrides), cache};
   setup.constantsDelay = kConstantsDelay;
   // What the user touched last goes first.
-  setup.priority = ++session.serial;
+  setup.priority = ++server.serial;
   for (const std::string &error : setup.settings.errors)
-    session.showError(error);
+    server.showError(error);
 
   // A request may keep a check alive after its document has moved on.
   auto self = std::make_shared<std::weak_ptr<DocumentCheck>>();
   check = DocumentCheck::start(
       document, std::move(setup),
-      [this, self, isOpen = std::weak_ptr(lifetime), &shared = session] {
+      [this, self, isOpen = std::weak_ptr(lifetime), &shared = server] {
         if (!isOpen.expired() && self->lock() == check)
           onProgress();
         shared.onProgress();
@@ -89,7 +101,7 @@ const std::shared_ptr<DocumentCheck> &OpenDocument::getCheck() {
 }
 
 void OpenDocument::onProgress() {
-  EventLoop &loop = session.pool.getLoop();
+  EventLoop &loop = server.pool.getLoop();
   if (check->isComplete()) {
     publish();
     endProgress();
@@ -99,7 +111,7 @@ void OpenDocument::onProgress() {
     publishTimer = loop.after(kWaitForBufferization, [this] { publish(); });
   else if (!publishTimer)
     publishTimer = loop.after(kPublishInterval, [this] { publish(); });
-  if (!progressTimer && session.supports("/window/workDoneProgress"))
+  if (!progressTimer && server.supports("/window/workDoneProgress"))
     progressTimer = loop.after(kProgressInterval, [this] { reportProgress(); });
 }
 
@@ -110,45 +122,49 @@ void OpenDocument::publish() {
   if (findings == published ||
       (findings.empty() && check->getNumUnchecked() > 0))
     return;
-  json params = {{"uri", uri}, {"version", version}};
-  json &diagnostics = params["diagnostics"] = json::array();
+  PublishParams params = {.uri = uri};
+  params.version.emplace(version);
   for (const Finding &finding : findings)
-    diagnostics.push_back(toDiagnostic(*document, uri, finding));
-  session.connection.notify("textDocument/publishDiagnostics",
-                            std::move(params));
+    params.diagnostics.push_back(toDiagnostic(*document, uri, finding));
+  server.connection.notify("textDocument/publishDiagnostics", params);
   published = std::move(findings);
 }
 
+void OpenDocument::clearDiagnostics() const {
+  server.connection.notify("textDocument/publishDiagnostics",
+                           PublishParams{.uri = uri});
+}
+
 void OpenDocument::reportProgress() {
-  progressTimer = session.pool.getLoop().after(kProgressInterval,
-                                               [this] { reportProgress(); });
+  progressTimer = server.pool.getLoop().after(kProgressInterval,
+                                              [this] { reportProgress(); });
   if (!check)
     return;
   size_t unchecked = check->getNumUnchecked();
-  json value = {
-      {"kind", "report"},
-      {"message", unchecked > 0
-                      ? llvm::formatv("checking, {0} of {1} done",
-                                      check->getNumUnits() - unchecked,
-                                      check->getNumUnits())
-                            .str()
-                      : llvm::formatv("analysing bufferization, {0} left",
-                                      check->getNumSlow())
-                            .str()}};
-  if (progressToken.is_null()) {
-    progressToken = "bufferlens-" + std::to_string(++session.serial);
-    session.connection.call("window/workDoneProgress/create",
-                            {{"token", progressToken}});
-    value.update({{"kind", "begin"}, {"title", "Bufferlens"}});
+  Progress progress = {.kind = "report"};
+  progress.message = unchecked > 0
+                         ? llvm::formatv("checking, {0} of {1} done",
+                                         check->getNumUnits() - unchecked,
+                                         check->getNumUnits())
+                               .str()
+                         : llvm::formatv("analysing bufferization, {0} left",
+                                         check->getNumSlow())
+                               .str();
+  if (progressToken.empty()) {
+    progressToken = "bufferlens-" + std::to_string(++server.serial);
+    server.connection.call("window/workDoneProgress/create",
+                           ProgressParams{progressToken});
+    progress.kind = "begin";
+    progress.title = "Bufferlens";
   }
-  session.connection.notify("$/progress",
-                            {{"token", progressToken}, {"value", value}});
+  server.connection.notify("$/progress",
+                           ProgressParams{progressToken, progress});
 }
 
 void OpenDocument::endProgress() {
   progressTimer.reset();
-  if (!progressToken.is_null())
-    session.connection.notify("$/progress",
-                              {{"token", std::exchange(progressToken, json())},
-                               {"value", {{"kind", "end"}}}});
+  if (!progressToken.empty())
+    server.connection.notify("$/progress",
+                             ProgressParams{std::exchange(progressToken, ""),
+                                            Progress{.kind = "end"}});
 }

@@ -6,42 +6,24 @@
 
 namespace bufferlens {
 
-/// What all documents and requests of one editor share.
-struct Session {
-  /// Whether the client set a flag among its capabilities.
-  bool supports(const char *path) const {
-    return lookUpPath(capabilities, path) == true;
-  }
-  /// Shows each text once, until settings change.
-  void showError(const std::string &message);
-
-  Connection &connection;
-  WorkerPool &pool;
-  json capabilities;
-  json initializationOptions;
-  json editorSettings;
-  /// These outrank the editor's settings.
-  json flagSettings;
-  std::set<std::string> shownErrors;
-  /// Counts checks and progress reports.
-  int serial = 0;
-  std::function<void()> onProgress;
-};
+struct ServerState;
 
 class OpenDocument {
 public:
-  OpenDocument(Session &session, std::string uri, std::string text,
-               json version);
+  OpenDocument(ServerState &server, std::string uri, std::string text,
+               wire::Version version);
   OpenDocument(const OpenDocument &) = delete;
   ~OpenDocument();
 
-  /// Takes `contentChanges`. If one is malformed it throws, and none applies.
-  void change(json changes, json newVersion);
+  void change(std::vector<wire::ContentChange> changes,
+              wire::Version newVersion);
   /// Makes the next check start anew, with the settings read again.
   void invalidate();
   /// Starts the check of the current version, unless it has started.
   const std::shared_ptr<DocumentCheck> &getCheck();
-  const json &getVersion() const { return version; }
+  /// Takes back what was published.
+  void clearDiagnostics() const;
+  const wire::Version &getVersion() const { return version; }
 
 private:
   void onProgress();
@@ -49,9 +31,9 @@ private:
   void reportProgress();
   void endProgress();
 
-  Session &session;
+  ServerState &server;
   std::string uri;
-  json version;
+  wire::Version version;
   /// Edited in place unless a request still reads it.
   std::shared_ptr<Document> document;
   bool isTooLarge = false;
@@ -62,7 +44,8 @@ private:
   bool awaitsBuffers = true;
   Handle publishTimer;
   Handle progressTimer;
-  json progressToken;
+  /// Empty while no progress is shown.
+  std::string progressToken;
   Handle lifetime = std::make_shared<char>();
 };
 

@@ -102,7 +102,7 @@ static void replaceFunction(Request &request, size_t offset, StringRef preset,
   ReplacementJob job{requestFunctionAlone(document, *item, std::move(common)),
                      preset == "dealloc"};
   size_t start = getLineStart(document, document.getOutline().items[*item]);
-  request.keep(request.session.pool.submit(
+  request.keep(request.server.pool.submit(
       job, {Lane::Sandboxed, kTimeLimit},
       [start, done = std::move(done)](Outcome<Replacement> outcome) {
         if (!outcome.result)

@@ -1,6 +1,6 @@
 // `bufferlens/preview` and `bufferlens/pipelines`
 #include "Engine/PreviewTask.h"
-#include "Lsp/Request.h"
+#include "Lsp/Binder.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,9 +9,79 @@ using namespace bufferlens;
 /// Each of a file's splits can have an error of its own.
 static constexpr size_t kMaxErrorsShown = 5;
 
-static json describeErrors(ArrayRef<std::string> errors) {
+// docs/lsp-extensions.md describes these, and clients rely on them.
+namespace {
+struct PreviewParams {
+  std::optional<std::string> pipeline;
+  std::optional<std::string> scope;
+  std::optional<wire::Position> position;
+  std::optional<bool> steps;
+  BUFFERLENS_WIRE(PreviewParams, pipeline, scope, position, steps)
+};
+
+struct WirePrinted {
+  std::string text;
+  std::vector<std::optional<unsigned>> sourceLines;
+  BUFFERLENS_WIRE(WirePrinted, text, sourceLines)
+};
+
+struct WireCounts {
+  int allocations = 0;
+  int copies = 0;
+  int clones = 0;
+  int deallocs = 0;
+  BUFFERLENS_WIRE(WireCounts, allocations, copies, clones, deallocs)
+};
+
+struct WirePattern {
+  std::string name;
+  wire::Nullable<unsigned> line;
+  BUFFERLENS_WIRE(WirePattern, name, line)
+};
+
+struct WireStep {
+  std::string pass;
+  bool changed = false;
+  std::string text;
+  std::vector<std::optional<unsigned>> sourceLines;
+  WireCounts counts;
+  WireCounts delta;
+  std::vector<WirePattern> patterns;
+  BUFFERLENS_WIRE(WireStep, pass, changed, text, sourceLines, counts, delta,
+                  patterns)
+};
+
+struct WireFault {
+  std::string pass;
+  std::string rule;
+  std::string message;
+  wire::Nullable<unsigned> line;
+  BUFFERLENS_WIRE(WireFault, pass, rule, message, line)
+};
+
+struct PreviewResult {
+  wire::Version version;
+  WirePrinted before;
+  WirePrinted after;
+  std::vector<WireStep> steps;
+  std::vector<WireFault> faults;
+  std::vector<std::string> arguments;
+  wire::Nullable<std::string> error;
+  BUFFERLENS_WIRE(PreviewResult, version, before, after, steps, faults,
+                  arguments, error)
+};
+
+struct WirePipeline {
+  std::string pipeline;
+  std::string kind;
+  std::string description;
+  BUFFERLENS_WIRE(WirePipeline, pipeline, kind, description)
+};
+} // namespace
+
+static std::optional<std::string> describeErrors(ArrayRef<std::string> errors) {
   if (errors.empty())
-    return nullptr;
+    return std::nullopt;
   std::string text = llvm::join(errors.take_front(kMaxErrorsShown), "\n");
   if (errors.size() > kMaxErrorsShown)
     text +=
@@ -19,66 +89,91 @@ static json describeErrors(ArrayRef<std::string> errors) {
   return text;
 }
 
-static void reply(Request &request, const Preview &preview,
-                  const std::vector<std::string> &arguments) {
-  json steps = json::array();
-  for (const Step &step : preview.steps) {
-    json &flat = steps.emplace_back(step);
-    flat.erase("printed");
-    flat.update(step.printed);
-  }
-  request.reply({{"version", request.version},
-                 {"before", preview.input.printed},
-                 {"after", preview.after},
-                 {"steps", std::move(steps)},
-                 {"faults", preview.faults},
-                 {"arguments", arguments},
-                 {"error", describeErrors(preview.errors)}});
+static WirePrinted toWire(const Printed &printed) {
+  return {printed.text, printed.sourceLines};
 }
 
-template <typename T>
-static T getOptional(const Request &request, const char *path, T fallback) {
-  json value = lookUpPath(request.params, path);
-  return value.is_null() ? fallback : value.get<T>();
+static WireCounts toWire(const Counts &counts) {
+  return {counts.allocations, counts.copies, counts.clones, counts.deallocs};
 }
 
-static llvm::Error selectScope(const Request &request, StringRef scope,
-                               PreviewPlan &plan) {
-  const Document &document = request.getDocument();
+static WireStep toWire(const Step &step) {
+  WireStep result = {.pass = step.pass,
+                     .changed = step.changed,
+                     .text = step.printed.text,
+                     .sourceLines = step.printed.sourceLines,
+                     .counts = toWire(step.counts),
+                     .delta = toWire(step.delta)};
+  for (const FiredPattern &pattern : step.patterns)
+    result.patterns.push_back({pattern.name, {pattern.line}});
+  return result;
+}
+
+static PreviewResult toWire(const Request &request, const Preview &preview,
+                            std::vector<std::string> arguments) {
+  PreviewResult result = {.version = request.version,
+                          .before = toWire(preview.input.printed),
+                          .after = toWire(preview.after),
+                          .arguments = std::move(arguments),
+                          .error = {describeErrors(preview.errors)}};
+  for (const Step &step : preview.steps)
+    result.steps.push_back(toWire(step));
+  for (const Fault &fault : preview.faults)
+    result.faults.push_back(
+        {fault.pass, fault.rule, fault.message, {fault.line}});
+  return result;
+}
+
+static llvm::Error selectScope(const Document &document, StringRef scope,
+                               size_t offset, PreviewPlan &plan) {
   const Outline &outline = document.getOutline();
   if (scope == "file")
     plan.selectSplits(document, outline.splits);
   else if (scope == "split")
-    plan.selectSplits(document,
-                      outline.getSplit(outline.findItem(request.getOffset())));
-  else if (auto item = findFunction(document, request.getOffset()))
+    plan.selectSplits(document, outline.getSplit(outline.findItem(offset)));
+  else if (auto item = findFunction(document, offset))
     plan.selectFunction(document, *item);
   else
     return llvm::createStringError("there is no function at the cursor");
   return llvm::Error::success();
 }
 
-static void preview(Request &request) {
-  auto scope = getOptional<std::string>(request, "/scope", "file");
+static void preview(Request &request, const PreviewParams &params,
+                    Reply<PreviewResult> reply) {
+  std::string scope = params.scope.value_or("file");
   if (scope != "file" && scope != "split" && scope != "function")
     return request.fail(ErrorCode::InvalidParams,
                         "'scope' must be 'file', 'split' or 'function'");
-  llvm::Expected<PreviewPlan> plan = PreviewPlan::create(
-      request.getDocument(), request.check->getSetup().settings,
-      getOptional<std::string>(request, "/pipeline", "canonicalize"));
+  if (scope != "file" && !params.position)
+    return request.fail(ErrorCode::InvalidParams,
+                        "this 'scope' needs a 'position'");
+  const Document &document = request.getDocument();
+  size_t offset = params.position ? request.getOffset(*params.position) : 0;
+  llvm::Expected<PreviewPlan> plan =
+      PreviewPlan::create(document, request.check->getSettings(),
+                          params.pipeline.value_or("canonicalize"));
   if (llvm::Error error =
-          plan ? selectScope(request, scope, *plan) : plan.takeError())
-    return reply(request, {.errors = {llvm::toString(std::move(error))}}, {});
+          plan ? selectScope(document, scope, offset, *plan) : plan.takeError())
+    return reply(
+        toWire(request, {.errors = {llvm::toString(std::move(error))}}, {}));
 
-  plan->keepsSteps = getOptional(request, "/steps", false);
-  auto onDone = [&request, arguments = getOptArguments(plan->common.pipeline)](
-                    const Preview &done) { reply(request, done, arguments); };
-  request.keep(startPreview(request.session.pool, std::move(*plan), onDone));
+  plan->keepsSteps = params.steps.value_or(false);
+  auto onDone =
+      [&request, reply, arguments = getOptArguments(plan->common.pipeline)](
+          const Preview &done) { reply(toWire(request, done, arguments)); };
+  request.keep(startPreview(request.server.pool, std::move(*plan), onDone));
 }
 
-void bufferlens::addPreviews(Features &features) {
-  features.onDocument("bufferlens/preview", preview);
-  features.onDocument("bufferlens/pipelines", [](Request &request) {
-    request.reply(listPipelines(request.getDocument().getRunComments()));
-  });
+static void pipelines(Request &request, const wire::DocumentParams &,
+                      Reply<std::vector<WirePipeline>> reply) {
+  std::vector<WirePipeline> choices;
+  for (const PipelineChoice &choice :
+       listPipelines(request.getDocument().getRunComments()))
+    choices.push_back({choice.pipeline, choice.kind, choice.description});
+  reply(choices);
+}
+
+void bufferlens::addPreviews(Binder &binder) {
+  binder.onDocument("bufferlens/preview", preview);
+  binder.onDocument("bufferlens/pipelines", pipelines);
 }

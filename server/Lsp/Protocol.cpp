@@ -6,59 +6,52 @@ using namespace bufferlens;
 
 static constexpr int kUnnecessaryTag = 1;
 
-json bufferlens::toPosition(const Document &document, size_t offset) {
+wire::Position bufferlens::toPosition(const Document &document, size_t offset) {
   LineColumn position = document.getPosition(offset);
-  json result;
-  result["line"] = position.line;
-  result["character"] = position.column;
-  return result;
+  return {static_cast<int64_t>(position.line),
+          static_cast<int64_t>(position.column)};
 }
 
-json bufferlens::toRange(const Document &document, Span span) {
-  json result;
-  result["start"] = toPosition(document, span.begin);
-  result["end"] = toPosition(document, span.end);
-  return result;
+wire::Range bufferlens::toRange(const Document &document, Span span) {
+  return {toPosition(document, span.begin), toPosition(document, span.end)};
 }
 
-json bufferlens::toTextEdits(const Document &document,
-                             ArrayRef<TextEdit> edits) {
-  json result = json::array();
+std::vector<wire::TextEdit> bufferlens::toTextEdits(const Document &document,
+                                                    ArrayRef<TextEdit> edits) {
+  std::vector<wire::TextEdit> result;
   for (const TextEdit &edit : edits)
-    result.push_back(
-        {{"range", toRange(document, edit.span)}, {"newText", edit.text}});
+    result.push_back({toRange(document, edit.span), edit.text});
   return result;
 }
 
-json bufferlens::toDiagnostic(const Document &document, const std::string &uri,
-                              const Finding &finding) {
-  json result;
-  result["range"] = toRange(document, finding.span);
-  result["severity"] = finding.severity;
-  result["code"] = finding.rule;
-  result["source"] = "bufferlens";
-  result["message"] = finding.message;
+wire::Diagnostic bufferlens::toDiagnostic(const Document &document,
+                                          const std::string &uri,
+                                          const Finding &finding) {
+  wire::Diagnostic result = {.range = toRange(document, finding.span),
+                             .severity = static_cast<int>(finding.severity),
+                             .code = finding.rule,
+                             .source = "bufferlens",
+                             .message = finding.message};
   if (finding.unnecessary)
-    result["tags"].push_back(kUnnecessaryTag);
-  for (const Note &note : finding.notes) {
-    json &related = result["relatedInformation"].emplace_back();
-    related["location"]["uri"] = uri;
-    related["location"]["range"] = toRange(document, note.span);
-    related["message"] = note.message;
-  }
+    result.tags.emplace().push_back(kUnnecessaryTag);
+  if (!finding.notes.empty())
+    result.relatedInformation.emplace();
+  for (const Note &note : finding.notes)
+    result.relatedInformation->push_back(
+        {{uri, toRange(document, note.span)}, note.message});
   return result;
 }
 
-size_t bufferlens::toOffset(const Document &document, const json &position) {
-  auto read = [&](const char *key) -> size_t {
-    return std::max<int64_t>(0, position.at(key).get<int64_t>());
+size_t bufferlens::toOffset(const Document &document, wire::Position position) {
+  auto clamp = [](int64_t number) -> size_t {
+    return std::max<int64_t>(0, number);
   };
-  return document.getOffset({read("line"), read("character")});
+  return document.getOffset({clamp(position.line), clamp(position.character)});
 }
 
-Span bufferlens::toSpan(const Document &document, const json &range) {
-  size_t start = toOffset(document, range.at("start"));
-  size_t end = toOffset(document, range.at("end"));
+Span bufferlens::toSpan(const Document &document, wire::Range range) {
+  size_t start = toOffset(document, range.start);
+  size_t end = toOffset(document, range.end);
   return {std::min(start, end), std::max(start, end)};
 }
 

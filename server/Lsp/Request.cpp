@@ -2,29 +2,28 @@
 
 using namespace bufferlens;
 
-void Request::reply(json result) {
+void Request::answer(json result) {
   if (!isAnswered())
-    session.connection.reply(std::exchange(id, json()), std::move(result));
+    server.connection.reply(std::exchange(id, json()), std::move(result));
 }
 
 void Request::fail(ErrorCode code, const Twine &message) {
   if (!isAnswered())
-    session.connection.fail(std::exchange(id, json()), code, message.str());
+    server.connection.fail(std::exchange(id, json()), code, message.str());
 }
 
-json Request::toWorkspaceEdit(ArrayRef<TextEdit> edits) const {
-  json result;
-  if (!session.supports("/workspace/workspaceEdit/documentChanges")) {
-    result["changes"][uri] = toTextEdits(getDocument(), edits);
-    return result;
-  }
-  result["documentChanges"].push_back(
-      {{"textDocument", {{"uri", uri}, {"version", version}}},
-       {"edits", toTextEdits(getDocument(), edits)}});
+wire::WorkspaceEdit Request::toWorkspaceEdit(ArrayRef<TextEdit> edits) const {
+  wire::WorkspaceEdit result;
+  if (server.supports("/workspace/workspaceEdit/documentChanges"))
+    result.documentChanges.emplace().push_back(
+        {{uri, version}, toTextEdits(getDocument(), edits)});
+  else
+    result.changes.emplace()[uri] = toTextEdits(getDocument(), edits);
   return result;
 }
 
 void Request::when(std::function<bool()> isReady, std::function<void()> then) {
+  assert(!isWaiting() && "a request waits for one thing at a time");
   condition = std::move(isReady);
   continuation = std::move(then);
   resumeIfReady();
@@ -46,27 +45,24 @@ void Request::resumeIfReady() {
   if (isAnswered() || !condition || !condition())
     return;
   condition = nullptr;
-  guard(std::exchange(continuation, nullptr));
+  std::exchange(continuation, nullptr)();
 }
 
-void Request::guard(function_ref<void()> step) {
-  try {
-    step();
-  } catch (const json::exception &error) {
-    fail(ErrorCode::InvalidParams, StringRef(error.what()).split("] ").second);
-  }
-}
-
-LogicalResult Features::bindResolved(Request &request) const {
-  const json &data = request.params.at("data");
-  request.uri = data.at("uri");
-  request.version = data.at("version");
-  auto document = documents.find(request.uri);
-  if (document == documents.end() ||
-      document->second.getVersion() != request.version) {
-    request.fail(ErrorCode::ContentModified, "the document has changed");
+LogicalResult Request::bind(const wire::DocumentId &document) {
+  auto found = server.documents.find(document.uri);
+  if (found == server.documents.end())
     return failure();
-  }
-  request.check = document->second.getCheck();
+  uri = document.uri;
+  version = found->second.getVersion();
+  check = found->second.getCheck();
   return success();
+}
+
+LogicalResult
+Request::bindResolved(const std::optional<wire::ResolveData> &data) {
+  if (!data)
+    fail(ErrorCode::InvalidParams, "the item has lost its 'data'");
+  else if (failed(bind({data->uri})) || version != data->version)
+    fail(ErrorCode::ContentModified, "the document has changed");
+  return failure(isAnswered());
 }

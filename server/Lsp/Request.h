@@ -1,28 +1,34 @@
 // A request, from its arrival until it is answered or cancelled.
 #pragma once
 
-#include "Lsp/OpenDocument.h"
+#include "Lsp/ServerState.h"
 
 namespace bufferlens {
 
-/// It owns the work that it starts, so callbacks may refer to it. A handler may
-/// let a `json::exception` about its parameters escape.
+/// It owns the work that it starts, so callbacks may refer to it.
 class Request {
 public:
-  Request(Session &session, json id, json params)
-      : session(session), params(std::move(params)), id(std::move(id)) {}
+  Request(ServerState &server, json id) : server(server), id(std::move(id)) {}
 
-  /// The first answer counts.
-  void reply(json result);
+  /// The first answer counts. Handlers give theirs through a `Reply`.
+  void answer(json result);
   void fail(ErrorCode code, const Twine &message);
   bool isAnswered() const { return id.is_null(); }
 
-  /// For a request that names an open document: as it stood on arrival.
-  const Document &getDocument() const { return check->getDocument(); }
-  size_t getOffset() const {
-    return toOffset(getDocument(), params.at("position"));
+  /// Ties it to a document as that stands now. Fails if it is not open.
+  LogicalResult bind(const wire::DocumentId &document);
+  /// Ties it to the version that an item was made for. If that is gone, the
+  /// request is answered as outdated.
+  LogicalResult bindResolved(const std::optional<wire::ResolveData> &data);
+
+  const Document &getDocument() const {
+    assert(check && "the request is bound to no document");
+    return check->getDocument();
   }
-  json toWorkspaceEdit(ArrayRef<TextEdit> edits) const;
+  size_t getOffset(wire::Position position) const {
+    return toOffset(getDocument(), position);
+  }
+  wire::WorkspaceEdit toWorkspaceEdit(ArrayRef<TextEdit> edits) const;
 
   void keep(Handle work) { handles.push_back(std::move(work)); }
 
@@ -30,13 +36,13 @@ public:
   template <typename Job>
   void run(const Job &job, JobOptions options,
            std::function<void(typename Job::Result)> then) {
-    keep(session.pool.submit(
+    keep(server.pool.submit(
         job, options,
         [this, then = std::move(then)](Outcome<typename Job::Result> outcome) {
           if (outcome.result)
-            guard([&] { then(std::move(*outcome.result)); });
+            then(std::move(*outcome.result));
           else
-            reply(nullptr);
+            answer(nullptr);
         }));
   }
 
@@ -49,12 +55,9 @@ public:
   bool isWaiting() const { return condition != nullptr; }
   void resumeIfReady();
 
-  void guard(function_ref<void()> step);
-
-  Session &session;
-  const json params;
+  ServerState &server;
   std::string uri;
-  json version;
+  wire::Version version;
   std::shared_ptr<DocumentCheck> check;
 
 private:
@@ -63,34 +66,5 @@ private:
   std::function<bool()> condition;
   std::function<void()> continuation;
 };
-
-/// What a group of methods adds to the server.
-struct Features {
-  using Handler = std::function<void(Request &)>;
-
-  /// Its `textDocument` is open, or else it is answered with null.
-  void onDocument(const std::string &method, Handler handler) {
-    methods[method] = {std::move(handler), true};
-  }
-  void on(const std::string &method, Handler handler) {
-    methods[method] = {std::move(handler), false};
-  }
-
-  /// Binds a request that resolves an item to the version in the item's `data`.
-  /// If that version is gone, the request is answered as outdated.
-  LogicalResult bindResolved(Request &request) const;
-
-  struct Method {
-    Handler handle;
-    bool needsDocument = false;
-  };
-  std::map<std::string, Method> methods;
-  json capabilities;
-  Session &session;
-  std::map<std::string, OpenDocument> &documents;
-};
-
-#define BUFFERLENS_FEATURES(function) void function(Features &features);
-#include "Lsp/Features.def"
 
 } // namespace bufferlens

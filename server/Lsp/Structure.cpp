@@ -1,6 +1,6 @@
 // Symbols, folding and semantic tokens, which all come from the text alone.
 #include "Navigation/Structure.h"
-#include "Lsp/Request.h"
+#include "Lsp/Binder.h"
 #include "Navigation/SymbolTree.h"
 
 using namespace bufferlens;
@@ -15,6 +15,50 @@ enum SymbolKind : uint8_t {
   kVariable = 13,
   kEvent = 24
 };
+
+struct DocumentSymbol {
+  std::string name;
+  std::optional<std::string> detail;
+  SymbolKind kind = kClass;
+  wire::Range range;
+  wire::Range selectionRange;
+  std::optional<std::vector<DocumentSymbol>> children;
+  BUFFERLENS_WIRE(DocumentSymbol, name, detail, kind, range, selectionRange,
+                  children)
+};
+
+struct FlatSymbol {
+  std::string name;
+  SymbolKind kind = kClass;
+  wire::Location location;
+  std::string containerName;
+  BUFFERLENS_WIRE(FlatSymbol, name, kind, location, containerName)
+};
+
+struct SymbolQuery {
+  std::string query;
+  BUFFERLENS_WIRE(SymbolQuery, query)
+};
+
+struct FoldingRange {
+  size_t startLine = 0;
+  size_t endLine = 0;
+  std::optional<std::string> kind;
+  BUFFERLENS_WIRE(FoldingRange, startLine, endLine, kind)
+};
+
+struct TokensParams {
+  std::optional<wire::Range> range;
+  BUFFERLENS_WIRE(TokensParams, range)
+};
+
+struct SemanticTokens {
+  std::vector<size_t> data;
+  BUFFERLENS_WIRE(SemanticTokens, data)
+};
+
+using Symbols = std::vector<DocumentSymbol>;
+using FlatSymbols = std::vector<FlatSymbol>;
 } // namespace
 
 static SymbolKind getKind(const Document &document, const SymbolNode &node) {
@@ -24,65 +68,64 @@ static SymbolKind getKind(const Document &document, const SymbolNode &node) {
                                                                  : kClass;
 }
 
-static json toSymbols(const Document &document, ArrayRef<SymbolNode> nodes) {
-  json symbols = json::array();
+static Symbols toSymbols(const Document &document, ArrayRef<SymbolNode> nodes) {
+  Symbols symbols;
   for (const SymbolNode &node : nodes) {
     std::string op = node.opName.of(document.getText()).trim('"').str();
-    json &symbol = symbols.emplace_back();
-    symbol["name"] = node.name.empty()
-                         ? "<" + (op == "module" ? "builtin.module" : op) + ">"
-                         : node.name;
-    symbol["detail"] = op;
-    symbol["kind"] = getKind(document, node);
-    symbol["range"] = toRange(document, node.span);
-    symbol["selectionRange"] =
-        toRange(document, node.name.empty() ? node.opName : node.nameSpan);
+    symbols.push_back(
+        {.name = node.name.empty()
+                     ? "<" + (op == "module" ? "builtin.module" : op) + ">"
+                     : node.name,
+         .detail = op,
+         .kind = getKind(document, node),
+         .range = toRange(document, node.span),
+         .selectionRange = toRange(
+             document, node.name.empty() ? node.opName : node.nameSpan)});
     if (!node.members.empty())
-      symbol["children"] = toSymbols(document, node.members);
+      symbols.back().children = toSymbols(document, node.members);
   }
   return symbols;
 }
 
 /// For clients that take no tree.
-static void flatten(const json &symbols, const std::string &uri,
-                    const json &container, json &flat) {
-  for (const json &symbol : symbols) {
-    flat.push_back({{"name", symbol["name"]},
-                    {"kind", symbol["kind"]},
-                    {"location", {{"uri", uri}, {"range", symbol["range"]}}},
-                    {"containerName", container}});
-    if (symbol.contains("children"))
-      flatten(symbol["children"], uri, symbol["name"], flat);
+static void flatten(const Symbols &symbols, const std::string &uri,
+                    const std::string &container, FlatSymbols &flat) {
+  for (const DocumentSymbol &symbol : symbols) {
+    flat.push_back({symbol.name, symbol.kind, {uri, symbol.range}, container});
+    if (symbol.children)
+      flatten(*symbol.children, uri, symbol.name, flat);
   }
 }
 
-static json listSymbols(const Document &document) {
+static Symbols listSymbols(const Document &document) {
   const Outline &outline = document.getOutline();
-  json all = json::array();
-  for (auto [index, split] : llvm::enumerate(outline.splits)) {
-    json symbols = toSymbols(document, buildSymbolTree(outline, split).members);
+  Symbols all;
+  for (const Split &split : outline.splits) {
+    Symbols symbols =
+        toSymbols(document, buildSymbolTree(outline, split).members);
     if (split.title.empty()) {
       llvm::move(symbols, std::back_inserter(all));
       continue;
     }
     all.push_back(
-        {{"name", split.title.of(outline.text).str()},
-         {"kind", kEvent},
-         {"range", toRange(document, {split.title.begin, split.span.end})},
-         {"selectionRange", toRange(document, split.title)},
-         {"children", std::move(symbols)}});
+        {.name = split.title.of(outline.text).str(),
+         .kind = kEvent,
+         .range = toRange(document, {split.title.begin, split.span.end}),
+         .selectionRange = toRange(document, split.title),
+         .children = std::move(symbols)});
   }
   return all;
 }
 
-static void documentSymbols(Request &request) {
-  json symbols = listSymbols(request.getDocument());
-  if (request.session.supports(
+static void documentSymbols(Request &request, const wire::DocumentParams &,
+                            Reply<std::variant<Symbols, FlatSymbols>> reply) {
+  Symbols symbols = listSymbols(request.getDocument());
+  if (request.server.supports(
           "/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"))
-    return request.reply(std::move(symbols));
-  json flat = json::array();
+    return reply(std::move(symbols));
+  FlatSymbols flat;
   flatten(symbols, request.uri, "", flat);
-  request.reply(std::move(flat));
+  reply(std::move(flat));
 }
 
 /// Whether the query's letters come in the name in that order.
@@ -92,24 +135,24 @@ static bool matches(StringRef query, StringRef name) {
   return query.empty();
 }
 
-static void workspaceSymbols(Request &request, Features &features) {
-  std::string query = request.params.at("query");
-  json found = json::array();
-  for (auto &[uri, document] : features.documents) {
-    json flat = json::array();
+static void workspaceSymbols(Request &request, const SymbolQuery &params,
+                             Reply<FlatSymbols> reply) {
+  FlatSymbols found;
+  for (auto &[uri, document] : request.server.documents) {
+    FlatSymbols flat;
     flatten(listSymbols(document.getCheck()->getDocument()), uri, "", flat);
-    for (json &symbol : flat)
-      if (found.size() < kMaxWorkspaceSymbols && symbol["kind"] != kNamespace &&
-          matches(StringRef(query).ltrim('@'),
-                  symbol["name"].get<std::string>()))
+    for (FlatSymbol &symbol : flat)
+      if (found.size() < kMaxWorkspaceSymbols && symbol.kind != kNamespace &&
+          matches(StringRef(params.query).ltrim('@'), symbol.name))
         found.push_back(std::move(symbol));
   }
-  request.reply(std::move(found));
+  reply(found);
 }
 
-static void foldingRanges(Request &request) {
+static void foldingRanges(Request &request, const wire::DocumentParams &,
+                          Reply<std::vector<FoldingRange>> reply) {
   const LineIndex &lines = request.getDocument().getLines();
-  json ranges = json::array();
+  std::vector<FoldingRange> ranges;
   for (const Fold &fold : findFolds(request.check->getOutline())) {
     size_t first = lines.getLine(fold.span.begin);
     size_t last = lines.getLine(fold.span.end);
@@ -117,20 +160,19 @@ static void foldingRanges(Request &request) {
     last -= fold.kind == Fold::Braces && last > first;
     if (last <= first)
       continue;
-    json &range =
-        ranges.emplace_back(json{{"startLine", first}, {"endLine", last}});
+    ranges.push_back({first, last});
     if (fold.kind != Fold::Braces)
-      range["kind"] = fold.kind == Fold::Comments ? "comment" : "region";
+      ranges.back().kind = fold.kind == Fold::Comments ? "comment" : "region";
   }
-  request.reply(std::move(ranges));
+  reply(ranges);
 }
 
-static void semanticTokens(Request &request) {
+static void semanticTokens(Request &request, const TokensParams &params,
+                           Reply<SemanticTokens> reply) {
   const Document &document = request.getDocument();
   StringRef text = document.getText();
-  Span range = request.params.contains("range")
-                   ? toSpan(document, request.params.at("range"))
-                   : Span{0, text.size()};
+  Span range =
+      params.range ? toSpan(document, *params.range) : Span{0, text.size()};
   std::vector<size_t> data;
   size_t lastLine = 0;
   size_t lastOffset = 0;
@@ -148,30 +190,25 @@ static void semanticTokens(Request &request) {
     lastLine = line;
     lastOffset = token.span.begin;
   }
-  json result;
-  result["data"] = data;
-  request.reply(std::move(result));
+  reply({std::move(data)});
 }
 
-void bufferlens::addStructure(Features &features) {
-  features.onDocument("textDocument/documentSymbol", documentSymbols);
-  features.on("workspace/symbol", [&features](Request &request) {
-    workspaceSymbols(request, features);
-  });
-  features.onDocument("textDocument/foldingRange", foldingRanges);
-  features.onDocument("textDocument/semanticTokens/full", semanticTokens);
-  features.onDocument("textDocument/semanticTokens/range", semanticTokens);
+void bufferlens::addStructure(Binder &binder) {
+  binder.onDocument("textDocument/documentSymbol", documentSymbols);
+  binder.on("workspace/symbol", workspaceSymbols);
+  binder.onDocument("textDocument/foldingRange", foldingRanges);
+  binder.onDocument("textDocument/semanticTokens/full", semanticTokens);
+  binder.onDocument("textDocument/semanticTokens/range", semanticTokens);
   // By `Colouring::Kind`.
   json types = {"function", "enumMember", "variable", "parameter",
                 "label",    "type",       "macro"};
-  features.capabilities.update(
-      {{"documentSymbolProvider", true},
-       {"workspaceSymbolProvider", true},
-       {"foldingRangeProvider", true},
-       {"semanticTokensProvider",
-        {{"legend",
-          {{"tokenTypes", types},
-           {"tokenModifiers", json::array({"definition"})}}},
-         {"full", true},
-         {"range", true}}}});
+  binder.announce("documentSymbolProvider", true);
+  binder.announce("workspaceSymbolProvider", true);
+  binder.announce("foldingRangeProvider", true);
+  binder.announce("semanticTokensProvider",
+                  {{"legend",
+                    {{"tokenTypes", types},
+                     {"tokenModifiers", json::array({"definition"})}}},
+                   {"full", true},
+                   {"range", true}});
 }
