@@ -3,6 +3,7 @@
 #include "Lsp/DeferredAction.h"
 #include "Preview/Replacement.h"
 #include "Preview/Scope.h"
+#include "Rules/Rule.h"
 #include "Syntax/Lexer.h"
 
 using namespace bufferlens;
@@ -80,7 +81,7 @@ static bool offersDeallocs(const DocumentCheck &check, size_t offset) {
   const Document &document = check.getDocument();
   std::optional<unsigned> item = findReplaceable(document, offset);
   auto isLeakHere = [&](const Finding &finding) {
-    return finding.rule == "leak" &&
+    return finding.rule == kLeak.name &&
            document.getLines().getLine(finding.span.begin) ==
                document.getLines().getLine(offset);
   };

@@ -1,5 +1,7 @@
 """Fixes and previews lose no text, and say when they fail."""
 
+import ctypes
+import errno
 import os
 import subprocess
 import tempfile
@@ -175,6 +177,22 @@ class Sandbox(InFolder):
         preview = ["preview", f"--load-pass-plugin={PLUGIN}", "a.mlir"]
         self.assertIn("no program started", self.call(*preview, "--pipeline=run-line")[2])
         self.assertEqual(self.call(*preview, "--pipeline=pool-start-program")[0], 0)
+
+    def test_a_system_without_a_sandbox_runs_no_run_line(self):
+        def take_away():
+            seccomp, allow, fail = ctypes.CDLL("libseccomp.so.2"), 0x7FFF0000, 0x50000 | errno.ENOSYS
+            seccomp.seccomp_init.restype = ctypes.c_void_p
+            rules = ctypes.c_void_p(seccomp.seccomp_init(allow))
+            for call in (b"seccomp", b"prctl", b"landlock_create_ruleset"):
+                seccomp.seccomp_rule_add(rules, fail, seccomp.seccomp_syscall_resolve_name(call), 0)
+            seccomp.seccomp_load(rules)
+
+        notes = self.write("notes.txt", "mine")
+        self.write("a.mlir", SCRIPT)
+        for flags in ([], [self.wrap_opt()]):
+            code, _, error = self.call("preview", "--pipeline=run-line", *flags, "a.mlir", preexec_fn=take_away)
+            self.assertEqual((code, notes.read_text()), (1, "mine"))
+            self.assertIn("this system cannot deny it the writing of files", error)
 
     def test_a_typed_pipeline_may_write(self):
         self.write("a.mlir", WASTE)

@@ -96,6 +96,10 @@ func.func @keep(%m: !m, %box: memref<!m>) {
   memref.store %m, %box[] : memref<!m>
   return
 }
+func.func @device() -> !m {
+  %m = gpu.alloc() : !m
+  return %m : !m
+}
 func.func @fresh() -> !m {
   %m = memref.alloc() : !m
   return %m : !m
@@ -256,6 +260,8 @@ class Actions(unittest.TestCase):
                 "still be in use",
             ),
             ("call @keep(%new, %out) : (!m, memref<!m>) -> ()", "still be in use"),
+            ("%r = gpu.alloc() : !m", "the buffer of 'gpu.alloc'"),
+            ("%r = call @device() : () -> !m", "the buffer of 'gpu.alloc'"),
             ("%r = call @fresh() : () -> !m", None),
         ):
             with self.subTest(body), Editor(capabilities=RESOLVING) as editor:
