@@ -7,19 +7,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from tools import LLVM_TOOLS, ROOT, check, run
+from execution import execute
+from tools import ROOT, check, run
 
 T = "tensor<4xi32>"
-LOWERING = [
-    "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops",
-    "--convert-linalg-to-loops",
-    "--convert-scf-to-cf",
-    "--expand-strided-metadata",
-    "--lower-affine",
-    "--convert-vector-to-llvm",
-    "--convert-to-llvm",
-    "--reconcile-unrealized-casts",
-]
 
 
 class Writer:
@@ -112,14 +103,9 @@ class TensorFixes(unittest.TestCase):
         self.path.write_text(program(range(first, first + 40)))
 
     def execute(self):
-        lowered = run(LLVM_TOOLS / "mlir-opt", self.path, *LOWERING)
-        self.assertEqual(lowered.stderr, b"")
-        library = next((LLVM_TOOLS.parent / "lib").glob("libmlir_c_runner_utils.so*"))
-        done = run(
-            LLVM_TOOLS / "mlir-runner", "--entry-point-result=void", f"--shared-libs={library}", stdin=lowered.stdout
-        )
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return done.stdout.split()
+        [behaviour] = execute([self.path.read_text()])
+        self.assertLessEqual(behaviour.faults.keys(), {"leak"})
+        return behaviour.output
 
     def test_safe_fixes_keep_the_values(self):
         before, findings = self.execute(), check(self.path)

@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent.parent
 BUILD = Path(os.environ.get("BUFFERLENS_BUILD_DIR", ROOT / "build"))
 LLVM_TOOLS = Path(os.environ.get("LLVM_TOOLS_DIR", "/usr/lib/llvm-22/bin"))
-BUFFERLENS = BUILD / "bin" / "bufferlens"
+BUFFERLENS = Path(os.environ.get("BUFFERLENS", BUILD / "bin" / "bufferlens"))
 
 
 def run(*command, stdin=None, **options):

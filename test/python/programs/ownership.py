@@ -1,12 +1,11 @@
-"""Seeded programs that waste buffers: `buffer_programs.py SEED [slip]` prints one.
+"""Programs that hand buffers on through branches, loops, blocks and calls.
 
-@main runs @work on every branch, on zero to four trips, and with its two buffer arguments apart
+@main runs @work on every branch, on zero to four iterations, and with its two buffer arguments apart
 and the same. A program manages its buffers correctly unless it is asked to slip, once; only
 running it tells whether the slip does harm.
 """
 
 import random
-import sys
 from contextlib import contextmanager
 
 T = "memref<?xi32>"
@@ -379,7 +378,3 @@ def program(seed, slip=False):
     writer = Writer(seed)
     text = writer.text()
     return Writer(seed, slip_at=seed % max(writer.frees, 1)).text() if slip else text
-
-
-if __name__ == "__main__":
-    print(program(int(sys.argv[1]), slip=len(sys.argv) > 2), end="")
