@@ -47,7 +47,7 @@ def check_all(texts, *flags):
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"{number}.mlir") for number in range(len(texts))]
         findings = {path.name: [] for path in paths}
-        for path, text in zip(paths, texts):
+        for path, text in zip(paths, texts, strict=True):
             path.write_text(text)
         for finding in check(folder, *flags) if texts else []:
             findings[Path(finding["file"]).name].append(finding)
@@ -61,7 +61,7 @@ def deleted_ops(before, after):
 
 def with_deletions(texts):
     """Those from which `--fix` deletes ops, with the ops."""
-    results = zip(texts, check_all(texts, "--fix"))
+    results = zip(texts, check_all(texts, "--fix"), strict=True)
     return {text: ops for text, (_, fixed) in results if (ops := deleted_ops(text, fixed))}
 
 
@@ -73,7 +73,7 @@ class CutLinesTest(unittest.TestCase):
             tried += len(variants)
             shrunk = with_deletions(list(variants))
             # What is left of a line may be valid, and then ops may go.
-            for (variant, ops), (findings, _) in zip(shrunk.items(), check_all(list(shrunk))):
+            for (variant, ops), (findings, _) in zip(shrunk.items(), check_all(list(shrunk)), strict=True):
                 if any(finding["rule"] == "syntax" for finding in findings):
                     wrong.append((f"seed {seed}: `{variants[variant]}` loses {', '.join(ops)}", variant))
         print(f"\n{tried} cut lines, {len(wrong)} wrong", *(summary for summary, _ in wrong), sep="\n  ")

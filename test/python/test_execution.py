@@ -5,7 +5,7 @@ from trials import TrialTest, try_safe_fixes
 
 
 class ExecutionTest(TrialTest):
-    def try_family(self, family, default_count=3):
+    def try_family(self, family, default_count=4):
         trials = self.try_all(try_safe_fixes, family, default_count)
         ran = [trial for trial in trials if isinstance(trial.after, Behaviour)]
         before, after = (sum(getattr(trial, side).allocations for trial in ran) for side in ("before", "after"))

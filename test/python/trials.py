@@ -115,7 +115,7 @@ def try_safe_fixes(family, seed, prepare=str, most_single_fixes=12):
     trial.problems += [("false alarm", rule) for rule in sorted(trial.alarms)]
     if problem := judge(fixed, after):
         trial.problems.append(("--fix", problem))
-    for (version, finding), behaviour in zip(singles.items(), alone):
+    for (version, finding), behaviour in zip(singles.items(), alone, strict=True):
         if problem := judge(version, behaviour):
             trial.wrong_single_fixes += 1
             trial.problems.append((finding["rule"], f"the fix on line {finding['line']}: {problem}"))
@@ -133,7 +133,7 @@ def try_unsafe_fixes(family, seed):
     trial = Trial(family, seed, before, alarms=alarms_of(text, findings), single_fixes=len(singles))
     if not before.faults:
         trial.problems += [("false alarm", rule) for rule in sorted(trial.alarms)]
-    for finding, after in zip(singles.values(), alone):
+    for finding, after in zip(singles.values(), alone, strict=True):
         rule = finding["rule"]
         if isinstance(after, Invalid):
             problem = f"does not compile: {after}"

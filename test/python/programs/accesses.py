@@ -19,7 +19,8 @@ def generic(w, inputs, outputs, body, iterators=("parallel", "parallel")):
     arguments = [w.name("x") for _ in inputs + outputs]
     w.emit(f"    {' '.join(groups)} {{", f"^body({listed(f'{x}: i32' for x in arguments)}):")
     with w.indented():
-        w.emit(f"linalg.yield {listed(body(*arguments))} : {listed(['i32'] * len(outputs))}")
+        yields = body(*arguments)
+        w.emit(f"linalg.yield {listed(yields)} : {listed(['i32'] * len(yields))}" if yields else "linalg.yield")
     for buffer, _ in outputs:
         w.wrote(buffer)
 
@@ -207,6 +208,10 @@ def update(w, out):
 
 
 def rely_on_alignment(w, buffer):
+    if buffer.shape == SQUARE and w.chance(0.4):
+        vector = "vector<4x4xi32>"
+        whole = w.let("vectors", f"vector.type_cast {buffer.typed} to memref<{vector}>")
+        return w.emit(f"vector.print {w.let('lanes', f'memref.load {whole}[] : memref<{vector}>')} : {vector}")
     if w.chance(0.3):
         address = w.let("address", f"memref.extract_aligned_pointer_as_index {buffer.typed} -> index")
         bits = w.let("bits", f"arith.constant {buffer.alignment - 1} : index")

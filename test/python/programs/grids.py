@@ -2,12 +2,12 @@
 
 The driver runs @work for both values of %p and %q and for %n from 0 to 3, with sizes %d and %e from
 1 to 4. %b is apart from %a, or is %a, or is the memory that @state returns. %s is %a transposed, or
-repeats one row, or is a buffer of its own.
+repeats one row, or is a buffer of its own. %a is aligned for an i32 and no more.
 """
 
 import random
 
-from . import addresses, control, hostile, parallel, tensors, waste
+from . import addresses, control, hostile, near_misses, parallel, tensors, waste
 from .writer import LOOSE, SQUARE, Buffer, Writer
 
 M, STRIDED = "memref<4x4xi32>", "memref<4x4xi32, strided<[?, ?], offset: ?>>"
@@ -17,15 +17,22 @@ MEMORY = [waste.chain, waste.chain, waste.successors, waste.shared_fill, waste.a
 LOOPS = [control.scratch_in_loop, control.recurrence, control.stale_across_iterations, control.maybe_owned]
 # A theme's statements. Its name is also a feature, which changes how any statement is written.
 THEMES = {
-    "views": [*COPIES, waste.overwrite, waste.chain, waste.assemble],
+    "views": [*COPIES, waste.chain, waste.assemble, *[near_misses.unfold, near_misses.overwrite_through_view] * 2],
     "partial": [waste.overwrite, waste.overwrite, waste.stage_out, waste.round_trip, waste.shared_fill],
-    "bodies": [waste.stage_in, waste.stage_out, waste.unused, waste.overwrite, waste.chain],
-    "alignment": [waste.stage_in, waste.stage_out, waste.hand_over, waste.chain, waste.successors],
-    "addresses": [addresses.arena, addresses.compare_addresses],
+    "bodies": [
+        waste.stage_in,
+        waste.stage_out,
+        waste.unused,
+        waste.chain,
+        near_misses.scatter,
+        near_misses.copy_between_indices,
+    ],
+    "alignment": [waste.stage_in, waste.stage_out, waste.hand_over, waste.chain, waste.successors, near_misses.realign],
+    "addresses": [addresses.arena, addresses.compare_addresses, addresses.guarded_by_addresses],
     "predicates": [control.opposite_arms, control.predicate_after_loop, control.nested, control.assertion],
     "parallel": [parallel.rows_in_parallel, parallel.rows_in_parallel, waste.successors],
     "hostile": [hostile.remembered, hostile.shared_result],
-    "tensors": [tensors.through_tensors, tensors.through_tensors, tensors.lazy_read],
+    "tensors": [tensors.through_tensors, tensors.through_tensors, tensors.lazy_read, tensors.loop_on_fresh_tensor],
     "lifetimes": MEMORY,
     "loops": LOOPS,
     "dynamic": [*MEMORY, waste.stage_in, waste.overwrite, control.scratch_in_loop],
@@ -63,7 +70,7 @@ func.func @work(%p: i1, %q: i1, %n: index, %d: index, %e: index, %a: {M}, %b: {M
 """
 DRIVER = f"""\
 memref.global "private" @noise : memref<i32> = dense<1>
-memref.global "private" @first : {M} = dense<0>
+memref.global "private" @first : memref<68xi8> = dense<0> {{alignment = 64}}
 memref.global "private" @second : {M} = dense<0>
 func.func private @scramble(%m: {LOOSE}) {{
   %noise = memref.get_global @noise : memref<i32>
@@ -88,7 +95,8 @@ func.func private @show_and_scramble(%m: {M}) {{
 }}
 func.func private @drive(%work: {WORK}) {{
 {CONSTANTS}\
-  %a = memref.get_global @first : {M}
+  %bytes = memref.get_global @first : memref<68xi8>
+  %a = memref.view %bytes[%c4][] : memref<68xi8> to {M}
   %other = memref.get_global @second : {M}
   %state = func.call @state() : () -> {M}
   %runs = arith.constant 48 : index

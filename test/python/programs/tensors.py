@@ -84,3 +84,19 @@ def lazy_read(w):
         fill(w, staged)
     copy(w, staged, w.pool[1])
     w.release(staged)
+
+
+def loop_on_fresh_tensor(w):
+    """Each iteration yields a new tensor. It can go into the carried one only if all of it is written."""
+    staged, held, vector = temporary(w, SQUARE), w.name("held"), "vector<4x4xi32>"
+    start = to_tensor(w, staged, is_writable=True)
+    result = w.let("t", f"scf.for {w.name('i')} = %c0 to %n step %c1 iter_args({held} = {start}) -> {T} {{")
+    with w.block():
+        fresh = w.let("t", f"tensor.splat {w.scalar()} : {T}")
+        lanes, mask = w.let("lanes", f"vector.broadcast {w.scalar()} : i32 to {vector}"), ""
+        if w.chance(0.7):
+            mask = ", " + w.let("mask", "vector.create_mask %d, %e : vector<4x4xi1>")
+        op = f"vector.transfer_write {lanes}, {fresh}[%c0, %c0]{mask} {{in_bounds = [true, true]}} : {vector}, {T}"
+        w.emit(f"scf.yield {w.let('t', op)} : {T}")
+    consume(w, to_buffer(w, result))
+    w.free(staged)

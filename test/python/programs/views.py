@@ -17,7 +17,10 @@ def extent(size):
 
 def subview(w, base, shape, offsets, steps=(1, 1)):
     *strides, offset = base.strides_and_offset
-    terms = [offset, *(0 if start == 0 else product(start, stride) for start, stride in zip(offsets, strides))]
+    terms = [
+        offset,
+        *(0 if start == 0 else product(start, stride) for start, stride in zip(offsets, strides, strict=True)),
+    ]
     layout = (*map(product, strides, steps), None if None in terms else sum(terms))
     op = f"memref.subview {base.name}[{listed(offsets)}] [{listed(shape)}] [{listed(steps)}] : {base.type} to {{}}"
     return w.derive("part", op, base, shape=shape, layout=layout, is_whole=False, alignment=0)
@@ -26,7 +29,7 @@ def subview(w, base, shape, offsets, steps=(1, 1)):
 def window(w, base, shape):
     """Any part of a static buffer, perhaps strided, perhaps at a dynamic offset."""
     offsets, steps = [], []
-    for size, room in zip(map(extent, shape), base.shape):
+    for size, room in zip(map(extent, shape), base.shape, strict=True):
         steps.append(2 if 2 * size - 1 <= room and w.chance(0.3) else 1)
         slack = room - (size - 1) * steps[-1] - 1
         offsets.append(w.index() if slack and w.chance(0.3) else w.random.randint(0, slack))
@@ -48,9 +51,9 @@ def reshaped(w, base):
     return w.derive("shaped", op, base, shape=shape)
 
 
-def folded(w, base):
+def folded(w, base, strides=None):
     """A square whose rows overlap or coincide."""
-    strides = w.pick((0, 1), (1, 0), (0, 0), (1, 1), (2, 1), (w.index(), 1))
+    strides = strides or w.pick((0, 1), (1, 0), (0, 0), (1, 1), (2, 1), (w.index(), 1))
     op = f"memref.reinterpret_cast {base.name} to offset: [0], sizes: [4, 4], strides: [{listed(strides)}]"
     layout = (*(product(stride, 1) for stride in strides), 0)
     changes = {"shape": SQUARE, "layout": layout, "is_whole": False, "is_injective": False, "alignment": 0}
@@ -64,7 +67,9 @@ def without_layout(w, base):
 
 
 def fits(base, shape):
-    return base.shape == shape or (base.is_static and all(extent(n) <= room for n, room in zip(shape, base.shape)))
+    return base.shape == shape or (
+        base.is_static and all(extent(n) <= room for n, room in zip(shape, base.shape, strict=True))
+    )
 
 
 def view_of(w, base, shape, must_be_injective=False):

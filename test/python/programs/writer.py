@@ -126,9 +126,11 @@ class Writer(Lines):
         name = self.name(stem)
         return Buffer(name, shape, frozenset([name]))
 
-    def allocate(self, shape, stem="tmp"):
+    def allocate(self, shape, stem="tmp", alignment=None):
         """A new buffer, which the caller initializes and then frees or keeps."""
-        buffer = replace(self.fresh(stem, shape), alignment=self.pick(16, 64) * self.wants("alignment"))
+        if alignment is None:
+            alignment = self.pick(16, 64) * self.wants("alignment")
+        buffer = replace(self.fresh(stem, shape), alignment=alignment)
         attributes = f" {{alignment = {buffer.alignment}}}" if buffer.alignment else ""
         line = f"{buffer.name} = memref.alloc({'' if buffer.is_static else shape[0]}){attributes} : {buffer.type}"
         is_early = self.wants("lifetimes", 0.3)
