@@ -63,6 +63,12 @@ StringRef bufferlens::getBufferizationReason(StringRef message) {
   return message;
 }
 
+StringRef bufferlens::getPassOptionsReason(StringRef message) {
+  message = message.trim();
+  message.consume_front("<Pass-Options-Parser>: ");
+  return message;
+}
+
 LoggedError bufferlens::findFirstError(StringRef log) {
   constexpr llvm::StringLiteral kError = "error: ";
   log = log.trim();

@@ -51,6 +51,9 @@ std::optional<StringRef> findMissingDialect(StringRef message);
 /// An error of One-Shot Bufferize without its general opening words.
 StringRef getBufferizationReason(StringRef message);
 
+/// The same, for an error in the options of a pass.
+StringRef getPassOptionsReason(StringRef message);
+
 /// The file name in the locations of what an `*-opt` program reads from a pipe.
 inline constexpr llvm::StringLiteral kStandardInputName = "<stdin>";
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Support/Finding.h"
-#include "Syntax/Syntax.h"
+#include "Syntax/SyntaxTree.h"
 
 namespace bufferlens {
 

@@ -1,6 +1,6 @@
 #include "Navigation/Names.h"
 #include "Navigation/SymbolTree.h"
-#include "Syntax/Lookahead.h"
+#include "Syntax/Grammar.h"
 
 #include "llvm/ADT/StringExtras.h"
 

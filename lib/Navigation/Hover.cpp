@@ -2,6 +2,7 @@
 
 #include "Navigation/Names.h"
 #include "Parse/OpaqueForm.h"
+#include "Parse/Spelling.h"
 #include "Support/Markdown.h"
 
 #include "mlir/IR/SymbolTable.h"
@@ -113,22 +114,20 @@ std::string Describer::printGeneric(Operation *op) const {
                      .skipRegions()
                      .elideLargeElementsAttrs(kMaxShownElements));
   OpSource source = map.locate(op);
-  size_t name = printed.find('"');
-  TextEdits edits = {
-      {{0, name},
-       unit.getText().slice(source.span.begin, source.name.begin).str()}};
   unsigned operand = 0;
   unsigned successor = 0;
-  for (const Token &token : tokenize(printed, {name, printed.size()})) {
+  auto getName = [&](const Token &token) -> std::string {
     if (token.is(Token::Value) && operand < op->getNumOperands())
-      edits.push_back(
-          {token.getSpan(), map.getName(op->getOperand(operand++))});
+      return map.getName(op->getOperand(operand++));
     if (token.is(Token::Block) && successor < op->getNumSuccessors())
-      if (std::optional<Span> label =
-              map.getLabel(op->getSuccessor(successor++)))
-        edits.push_back({token.getSpan(), label->of(unit.getText()).str()});
-  }
-  return applyEdits(printed, edits);
+      return map.getLabel(op->getSuccessor(successor++))
+          .value_or(Span())
+          .of(unit.getText())
+          .str();
+    return "";
+  };
+  return unit.getText().slice(source.span.begin, source.name.begin).str() +
+         replaceNames(dropResults(printed), getName);
 }
 
 std::string Describer::describeOp(Operation *op) const {

@@ -1,6 +1,6 @@
 #include "Navigation/Structure.h"
 
-#include "Syntax/Syntax.h"
+#include "Syntax/SyntaxTree.h"
 
 using namespace bufferlens;
 
@@ -41,25 +41,19 @@ std::vector<Fold> bufferlens::findFolds(const Outline &outline) {
 
 static void addColourings(const Item &item, StringRef text,
                           std::vector<Colouring> &colourings) {
-  StringRef code = item.read(item.code, text);
-  DenseSet<size_t> opNames;
+  SyntaxTree tree(text, item);
   DenseSet<size_t> results;
-  Syntax syntax(code, {});
-  walkStatements(syntax.statements, [&](const Statement &statement, auto) {
-    if (!statement.isAlias && item.kind != Item::Close)
-      opNames.insert(statement.head.name.offset);
+  walkStatements(tree.statements, [&](const Statement &statement, auto) {
     for (const OpHead::ResultGroup &group : statement.head.results)
       results.insert(group.name.begin);
   });
 
   // A name that no op has as its result is an argument of a region or a block.
   DenseSet<StringRef> resultNames;
-  Span ownName = item.name.shifted(-item.code.begin);
-  for (const Token &token : tokenize(code, {0, code.size()})) {
+  Span ownName = item.locate(item.name);
+  tree.walkTokens([&](const Token &token, const Statement *owner) {
     auto add = [&](Colouring::Kind kind, bool isDefinition = false) {
-      colourings.push_back(
-          {token.getSpan().shifted(item.locate(item.code).begin), kind,
-           isDefinition});
+      colourings.push_back({token.getSpan(), kind, isDefinition});
     };
     bool isOwnName = !ownName.empty() && token.getSpan().contains(ownName);
     if (results.contains(token.offset))
@@ -76,10 +70,10 @@ static void addColourings(const Item &item, StringRef text,
       add(Colouring::Type, isOwnName);
     else if (token.is(Token::Attribute))
       add(Colouring::Attribute, isOwnName);
-    else if (opNames.contains(token.offset) &&
+    else if (owner && owner->head.name.offset == token.offset &&
              (token.is(Token::Word) || token.is(Token::String)))
       add(Colouring::Op);
-  }
+  });
 }
 
 std::vector<Colouring> bufferlens::findColourings(const Outline &outline,

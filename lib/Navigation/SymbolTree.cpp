@@ -1,6 +1,6 @@
 #include "Navigation/SymbolTree.h"
 
-#include "Syntax/Syntax.h"
+#include "Syntax/SyntaxTree.h"
 
 using namespace bufferlens;
 
@@ -15,41 +15,26 @@ static void adopt(SymbolNode &parent, SymbolNode member) {
   parent.members.push_back(std::move(member));
 }
 
-/// `op keyword... @name`, or `sym_name = "name"`.
-static const Token *findDefinedName(const Statement &statement,
-                                    ArrayRef<Token> tokens, bool mayBeUse) {
-  for (size_t i = 2; i < tokens.size(); ++i)
-    if (tokens[i - 2].getName() == "sym_name" && tokens[i].is(Token::String))
-      return &tokens[i];
-  tokens = tokens.drop_while(
-      [](const Token &t) { return t.is(Token::Word) || t.is(Token::String); });
-  bool isDefinition = !tokens.empty() && tokens.front().is(Token::Symbol) &&
-                      statement.head.results.empty() &&
-                      !statement.head.name.text.contains("call") &&
-                      (!mayBeUse || isContainerName(statement.head.name.text));
-  return isDefinition ? tokens.data() : nullptr;
-}
-
-/// `text` is that of one item, which starts at `base` in the document.
-static void addStatements(StringRef text, size_t base,
-                          ArrayRef<Statement> statements, bool isCode,
-                          SymbolNode &parent) {
+static void addStatements(StringRef text, ArrayRef<Statement> statements,
+                          bool isCode, SymbolNode &parent) {
   for (const Statement &statement : statements) {
-    std::vector<Token> tokens = statement.getOwnTokens(text);
     const Token &op = statement.head.name;
-    const Token *name = findDefinedName(statement, tokens, isCode);
+    const Token &symbol = statement.symbol;
     bool isContainer = isContainerName(op.getName());
-    SymbolNode node{.opName = op.getSpan().shifted(base),
-                    .span = statement.span.shifted(base)};
-    if (name) {
-      node.name = unescapeName(name->getName());
-      node.nameSpan = name->getSpan().shifted(base);
-      node.isFunction = isFunctionName(op.getName()) ||
-                        (name != &tokens.back() && name[1].is('('));
+    // In a function, `op @name` is a use.
+    bool isNamed = symbol.is(Token::String) ||
+                   (symbol.is(Token::Symbol) && (!isCode || isContainer));
+    SymbolNode node{.opName = op.getSpan(), .span = statement.span};
+    if (isNamed) {
+      node.name = unescapeName(symbol.getName());
+      node.nameSpan = symbol.getSpan();
+      node.isFunction =
+          isFunctionName(op.getName()) ||
+          Lexer(text, {symbol.getEnd(), statement.span.end}).next().is('(');
     }
-    bool isNode = name || isContainer;
+    bool isNode = isNamed || isContainer;
     for (const RegionSyntax &region : statement.regions)
-      addStatements(text, base, region.statements,
+      addStatements(text, region.statements,
                     !isContainer && (isCode || node.isFunction),
                     isNode ? node : parent);
     if (isNode)
@@ -62,11 +47,7 @@ static void setName(const Outline &outline, const Item &item,
   if (item.name.empty())
     return;
   node.name = unescapeName(item.read(item.name, outline.text));
-  node.nameSpan = item.locate(item.name);
-  bool isQuoted = outline.text[node.nameSpan.begin - 1] == '"';
-  node.nameSpan.begin -= isQuoted;
-  node.nameSpan.end += isQuoted;
-  node.nameSpan.begin -= outline.text[node.nameSpan.begin - 1] == '@';
+  node.nameSpan = item.locate(item.symbol);
 }
 
 SymbolNode bufferlens::buildSymbolTree(const Outline &outline,
@@ -93,7 +74,7 @@ SymbolNode bufferlens::buildSymbolTree(const Outline &outline,
     } else if (item.kind == Item::Open) {
       setName(outline, item, open.emplace_back(std::move(node)));
     } else if (holdsSymbols) {
-      addStatements(code, node.span.begin, Syntax(code, {}).statements,
+      addStatements(outline.text, SyntaxTree(outline.text, item).statements,
                     /*isCode=*/false, open.back());
     } else if (item.kind == Item::Op && !item.name.empty() &&
                !item.hasResults) {

@@ -1,7 +1,7 @@
 // Rewrites an op that MLIR cannot read into generic form that it can.
 #pragma once
 
-#include "Syntax/Syntax.h"
+#include "Syntax/SyntaxTree.h"
 
 #include <map>
 

@@ -26,13 +26,14 @@ std::optional<size_t> ParseAttempt::locate(Location location) {
   return offsets.toOriginal(std::min(offset, patched.size()));
 }
 
-Span ParseAttempt::getOpSpan(
-    const AsmParserState::OperationDefinition &op) const {
-  size_t end = op.scopeLoc.End.getPointer() - patched.data();
+Span bufferlens::findOpSpan(StringRef parsed,
+                            const AsmParserState::OperationDefinition &op) {
+  size_t begin = op.scopeLoc.Start.getPointer() - parsed.data();
+  size_t end = op.scopeLoc.End.getPointer() - parsed.data();
   // The parser's range leaves out the `<...>` of an unknown dialect's last
   // type.
-  if (patched[end] == '<') {
-    Lexer lexer(patched, end);
+  if (parsed.substr(end).starts_with("<")) {
+    Lexer lexer(parsed, end);
     Token token;
     int depth = 0;
     do {
@@ -42,7 +43,7 @@ Span ParseAttempt::getOpSpan(
     } while (depth > 0 && !token.is(Token::End));
     end = token.getEnd();
   }
-  return {getOffset(op.scopeLoc.Start), offsets.toOriginal(end)};
+  return {begin, end};
 }
 
 /// While the parser reports undefined names, its IR is complete and still

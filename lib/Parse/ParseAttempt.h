@@ -1,6 +1,7 @@
 // One run of MLIR's parser over a patched text.
 #pragma once
 
+#include "Parse/SourceMap.h"
 #include "Support/Finding.h"
 
 #include "mlir/AsmParser/AsmParserState.h"
@@ -26,6 +27,10 @@ struct ParseError {
   SmallVector<Type, 2> types;
 };
 
+/// Where an op is in the text that was parsed, from its name on.
+Span findOpSpan(StringRef parsed,
+                const AsmParserState::OperationDefinition &op);
+
 /// All offsets are in the text as it was before the patches.
 class ParseAttempt {
 public:
@@ -39,7 +44,13 @@ public:
     return offsets.toOriginal(location.getPointer() - patched.data());
   }
   /// The text of an op, from its name on.
-  Span getOpSpan(const AsmParserState::OperationDefinition &op) const;
+  Span getOpSpan(const AsmParserState::OperationDefinition &op) const {
+    return offsets.toOriginal(findOpSpan(patched, op));
+  }
+  /// After a success. `text` is the one that this was given.
+  SourceMap createMap(StringRef text) const {
+    return {text, root.get(), state, patched, offsets};
+  }
   SMLoc getLocation(size_t offset) const {
     return SMLoc::getFromPointer(patched.data() + offsets.toEdited(offset));
   }

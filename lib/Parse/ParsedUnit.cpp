@@ -6,7 +6,7 @@
 using namespace bufferlens;
 
 /// Gives an op that was patched the operands and the symbol that it names.
-void ParsedUnit::completeOpaqueOp(Operation *op) {
+void ParsedUnit::completeOpaqueOp(Operation *op, const Token &symbol) {
   OpSource written = map.locate(op);
   SetVector<Value> operands;
   ArrayRef<Occurrence> rest =
@@ -29,17 +29,11 @@ void ParsedUnit::completeOpaqueOp(Operation *op) {
   op->setOperands(operands.getArrayRef());
 
   Operation *parent = op->getParentOp();
-  if (op->getNumResults() > 0 || written.name.of(getText()).contains("call") ||
-      (parent->isRegistered() && !parent->hasTrait<OpTrait::SymbolTable>()))
-    return;
-  Lexer lexer(getText(), Span{written.name.end, written.span.end});
-  Token token = lexer.next();
-  while (token.is(Token::Word) || token.is(Token::String))
-    token = lexer.next();
-  if (token.is(Token::Symbol))
+  if (!symbol.is(Token::End) &&
+      (!parent->isRegistered() || parent->hasTrait<OpTrait::SymbolTable>()))
     op->setAttr(
         SymbolTable::getSymbolAttrName(),
-        StringAttr::get(op->getContext(), unescapeName(token.getName())));
+        StringAttr::get(op->getContext(), unescapeName(symbol.getName())));
 }
 
 void ParsedUnit::attachSummaries(Block &block) {
@@ -79,12 +73,14 @@ ParsedUnit::ParsedUnit(MLIRContext &context, UnitSource unit,
   std::unique_ptr<ParseAttempt> attempt = recovery.run();
   errors = std::move(recovery.errors);
   if (attempt) {
-    map = SourceMap(getText(), *attempt);
+    map = attempt->createMap(getText());
     root = std::move(attempt->root);
     attempt.reset();
     root->walk([&](Operation *op) {
-      if (!op->isRegistered() && recovery.isPatched(map.locate(op).name.begin))
-        completeOpaqueOp(op);
+      if (op->isRegistered())
+        return;
+      if (size_t name = map.locate(op).name.begin; recovery.isPatched(name))
+        completeOpaqueOp(op, recovery.findSymbol(name));
     });
     attachSummaries(*root->getBody());
     Verification verified = verifyAndIsolate(

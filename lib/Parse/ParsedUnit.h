@@ -41,7 +41,7 @@ public:
   Subject getSubject(CheckOptions options) const;
 
 private:
-  void completeOpaqueOp(Operation *op);
+  void completeOpaqueOp(Operation *op, const Token &symbol);
   void attachSummaries(Block &block);
   void findOps(Block &block);
 

@@ -39,6 +39,12 @@ bool Recovery::mentionsForeign(Span span) {
                         [&](const Token &t) { return isForeign(t); }) > 0;
 }
 
+Token Recovery::findSymbol(size_t name) const {
+  assert(isPatched(name) && syntax);
+  const Statement *statement = findStatement(syntax->statements, name);
+  return statement && getKey(*statement) == name ? statement->symbol : Token();
+}
+
 bool Recovery::isForeignOp(const Statement &statement) const {
   StringRef name = statement.head.name.text;
   return statement.head.name.is(Token::Word) && name.contains('.') &&
@@ -82,7 +88,7 @@ void Recovery::patchUnknownOp(const Statement &statement,
 }
 
 void Recovery::readSyntax() {
-  syntax.emplace(text, forcedStarts);
+  syntax.emplace(text, scanItemsAround(text, source.span), forcedStarts);
   parents.clear();
   noteAliases();
 }

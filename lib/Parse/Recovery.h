@@ -22,6 +22,8 @@ public:
 
   /// Whether the op whose name is at this offset was made opaque.
   bool isPatched(size_t name) const { return fidelities.contains(name); }
+  /// The symbol that such an op defines, or `End`.
+  Token findSymbol(size_t name) const;
   /// Whether a span names a type or attribute that cannot be understood.
   bool mentionsForeign(Span span);
 
@@ -53,7 +55,7 @@ private:
   MLIRContext &context;
   const UnitSource &source;
   StringRef text;
-  std::optional<Syntax> syntax;
+  std::optional<SyntaxTree> syntax;
   DenseSet<size_t> forcedStarts;
   size_t numForcedStarts = 0;
   /// Definitions whose name is taken, which get another.

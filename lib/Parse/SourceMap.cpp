@@ -1,17 +1,22 @@
 #include "Parse/SourceMap.h"
 
 #include "Parse/ParseAttempt.h"
+#include "Parse/Spelling.h"
 
 using namespace bufferlens;
 
-SourceMap::SourceMap(StringRef text, const ParseAttempt &attempt)
-    : text(text), root(attempt.root.get()) {
+SourceMap::SourceMap(StringRef text, Operation *root,
+                     const AsmParserState &state, StringRef parsed,
+                     const OffsetMap &offsets)
+    : text(text) {
   // The parser's ranges of names stop short of '$' and '-'.
   auto readName = [&](SMLoc start) {
-    return Lexer(text, attempt.getOffset(start)).next().getSpan();
+    return Lexer(text, offsets.toOriginal(start.getPointer() - parsed.data()))
+        .next()
+        .getSpan();
   };
   auto addBlock = [&](Block &block) {
-    const auto *definition = attempt.state.getBlockDef(&block);
+    const auto *definition = state.getBlockDef(&block);
     if (!definition)
       return;
     if (definition->definition.loc.isValid())
@@ -26,10 +31,10 @@ SourceMap::SourceMap(StringRef text, const ParseAttempt &attempt)
   root->walk([&](Operation *op) {
     for (Region &region : op->getRegions())
       llvm::for_each(region, addBlock);
-    const auto *definition = attempt.state.getOpDef(op);
+    const auto *definition = state.getOpDef(op);
     if (!definition)
       return;
-    OpSource source{attempt.getOpSpan(*definition),
+    OpSource source{offsets.toOriginal(findOpSpan(parsed, *definition)),
                     readName(definition->loc.Start)};
     // A half-typed op may have no name.
     if (source.name.begin != source.span.begin)
@@ -45,7 +50,7 @@ SourceMap::SourceMap(StringRef text, const ParseAttempt &attempt)
     }
     ops[op] = source;
   });
-  for (const auto &alias : attempt.state.getTypeAliasDefs())
+  for (const auto &alias : state.getTypeAliasDefs())
     if (alias.value)
       typeAliases.emplace_back("!" + alias.name.str(), alias.value);
 }
@@ -75,9 +80,10 @@ std::optional<Span> SourceMap::getLabel(Block *block) const {
 
 std::string SourceMap::getName(Value value) const {
   ValueSource source = values.lookup(value);
-  std::string name = source.name.of(text).str();
-  return source.groupSize == 1 ? name
-                               : name + "#" + std::to_string(source.number);
+  if (source.name.empty())
+    return "";
+  return spellUse({source.name.of(text).drop_front().str(), source.groupSize},
+                  source.number);
 }
 
 void SourceMap::transfer(Operation *op, Operation *replacement) {

@@ -5,9 +5,11 @@
 
 #include "mlir/IR/Operation.h"
 
-namespace bufferlens {
+namespace mlir {
+class AsmParserState;
+} // namespace mlir
 
-class ParseAttempt;
+namespace bufferlens {
 
 struct OpSource {
   /// From its results to the end of its `loc(...)`, with its regions.
@@ -35,7 +37,10 @@ struct Occurrence {
 class SourceMap {
 public:
   SourceMap() = default;
-  SourceMap(StringRef text, const ParseAttempt &attempt);
+  /// `state` is of the parse that gave `root`, and `parsed` is the text that it
+  /// read. `offsets` leads from there to `text`, if that was patched.
+  SourceMap(StringRef text, Operation *root, const AsmParserState &state,
+            StringRef parsed, const OffsetMap &offsets = OffsetMap());
 
   /// Null for an op that is not written, such as an implicit terminator.
   const OpSource *lookUp(Operation *op) const;
@@ -70,7 +75,6 @@ private:
   void index() const;
 
   StringRef text;
-  Operation *root = nullptr;
   DenseMap<Operation *, OpSource> ops;
   DenseMap<Value, ValueSource> values;
   DenseMap<Block *, Span> labels;

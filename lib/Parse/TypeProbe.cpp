@@ -24,6 +24,9 @@ public:
         Names::ScopeTy inner(names);
         for (Span argument : region.arguments)
           define(argument, isOpaque(statement) && !region.startsWithLabel);
+        for (const BlockLabel &label : region.labels)
+          for (Span argument : label.arguments)
+            define(argument, /*isGuess=*/false);
         visit(region.statements);
       }
     }

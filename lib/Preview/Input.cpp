@@ -1,12 +1,14 @@
 #include "Preview/Input.h"
 
-#include "Support/Text.h"
+#include "Dialects/MlirVersion.h"
+#include "Parse/SourceMap.h"
+#include "Support/LineIndex.h"
+#include "Syntax/SyntaxTree.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Parser/Parser.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ScopedPrinter.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -14,51 +16,38 @@ using namespace bufferlens;
 
 static constexpr llvm::StringLiteral kBufferName = "<input>";
 
-StringRef bufferlens::takeSuffixName(StringRef text) {
-  if (!text.empty() && llvm::isDigit(text.front()))
-    return text.take_while(llvm::isDigit);
-  return text.take_while(
-      [](char c) { return llvm::isAlnum(c) || StringRef("$._-").contains(c); });
-}
-
-static void takeNotes(Input &input, const AsmParserState &state,
-                      const llvm::SourceMgr &sources, unsigned firstLine) {
-  const char *end = sources.getMemoryBuffer(1)->getBufferEnd();
-  auto getLine = [&](SMLoc loc) {
-    return firstLine + sources.FindLineNumber(loc, 1) - 1;
+/// Keeps what the source map says in a form that outlasts the text and the ops.
+static void takeNotes(Input &input, const AsmParserState &state, StringRef text,
+                      unsigned firstLine) {
+  SourceMap map(text, *input.module, state, text);
+  LineIndex lines(text);
+  auto getLine = [&](size_t offset) -> unsigned {
+    return firstLine + lines.getLine(offset);
   };
-  auto getName = [&](SMRange range) {
-    const char *name = range.Start.getPointer() + 1;
-    return takeSuffixName(StringRef(name, end - name)).str();
-  };
+  auto getName = [&](Span name) { return name.of(text).drop_front().str(); };
 
-  for (const auto &definition : state.getOpDefs()) {
-    Written &written = input.ops[definition.op];
-    written.line = getLine(definition.loc.Start);
-    written.lastLine = getLine(definition.scopeLoc.End);
-    unsigned next = definition.op->getNumResults();
-    for (const auto &group : llvm::reverse(definition.resultGroups)) {
-      written.names.push_back(
-          {getName(group.definition.loc), next - group.startIndex});
-      written.line = getLine(group.definition.loc.Start);
-      next = group.startIndex;
-    }
-    std::ranges::reverse(written.names);
-  }
-
-  // The state also lists blocks that an op's parser read and then dropped.
-  input.module->walk([&](Block *block) {
-    const auto *definition = state.getBlockDef(block);
-    if (!definition)
+  input.module->walk([&](Operation *op) {
+    const OpSource *source = map.lookUp(op);
+    if (!source)
       return;
-    SMRange label = definition->definition.loc;
-    if (label.isValid() && *label.Start.getPointer() == '^')
-      input.labels[block] = getName(label);
-    for (auto [value, argument] :
-         llvm::zip(block->getArguments(), definition->arguments))
-      if (argument.loc.isValid())
-        input.arguments[value] = {
-            getLine(argument.loc.Start), {}, {{getName(argument.loc)}}};
+    Written &written = input.ops[op];
+    written = {getLine(source->span.begin), getLine(source->span.end)};
+    std::optional<Span> group;
+    for (Value result : op->getResults()) {
+      std::optional<Span> name = map.getDefinition(result);
+      if (name && std::exchange(group, name) == name)
+        ++written.names.back().size;
+      else if (name)
+        written.names.push_back({getName(*name)});
+    }
+  });
+  input.module->walk([&](Block *block) {
+    if (std::optional<Span> label = map.getLabel(block))
+      input.labels[block] = getName(*label);
+    for (Value argument : block->getArguments())
+      if (std::optional<Span> name = map.getDefinition(argument))
+        input.arguments[argument] = {
+            getLine(name->begin), {}, {{getName(*name)}}};
   });
 
   for (const auto &alias : state.getAttributeAliasDefs())
@@ -72,11 +61,11 @@ static void takeNotes(Input &input, const AsmParserState &state,
 
 /// Rewords MLIR's complaint about an op whose dialect is not loaded.
 static std::string explainParseError(const std::string &message) {
-  StringRef rest = message;
-  if (!rest.consume_front("Dialect `"))
+  std::optional<StringRef> dialect = findMissingDialect(message);
+  if (!dialect)
     return message;
   return ("passes cannot run on the custom syntax of the unknown dialect '" +
-          rest.split('\'').first +
+          *dialect +
           "'; load the dialect with --load-dialect-plugin, or name your "
           "project's *-opt program with --opt or the setting 'optPath'")
       .str();
@@ -89,15 +78,15 @@ llvm::Expected<Input> bufferlens::parseInput(StringRef text, unsigned firstLine,
   sources.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBufferCopy(text, kBufferName), SMLoc());
 
-  std::string error;
+  std::optional<PreviewError> error;
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
-    if (!error.empty() || diagnostic.getSeverity() != DiagnosticSeverity::Error)
+    if (error || diagnostic.getSeverity() != DiagnosticSeverity::Error)
       return;
     auto place = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
     SourceLine line;
     if (place && place.getFilename() == kBufferName && place.getLine() > 0)
       line = firstLine + place.getLine() - 1;
-    error = describeAt(line, explainParseError(diagnostic.str()));
+    error = {line, explainParseError(diagnostic.str())};
   });
 
   Input input;
@@ -110,42 +99,27 @@ llvm::Expected<Input> bufferlens::parseInput(StringRef text, unsigned firstLine,
         mlir::detail::constructContainerOpForParserIfNecessary<ModuleOp>(
             &block, &context, UnknownLoc::get(&context));
   if (!input.module)
-    return llvm::createStringError(error);
-  takeNotes(input, state, sources, firstLine);
+    return error ? createErrorAt(error->line, error->message)
+                 : llvm::createStringError("the parser gave no reason");
+  takeNotes(input, state, sources.getMemoryBuffer(1)->getBuffer(), firstLine);
   return input;
-}
-
-/// Reads `%a, %b:2 =` from the end of `text`.
-static SmallVector<NameGroup, 1> readResultNames(StringRef text) {
-  SmallVector<NameGroup, 1> names;
-  for (text = text.rtrim();
-       text.consume_back(names.empty() ? "=" : ",") && text.contains('%');) {
-    auto [before, group] = text.rsplit('%');
-    NameGroup &added = names.emplace_back(takeSuffixName(group).str());
-    if (group.contains(':'))
-      group.split(':').second.trim().getAsInteger(10, added.size);
-    text = before.rtrim();
-  }
-  std::ranges::reverse(names);
-  return names;
 }
 
 void bufferlens::traceToSource(Input &input, StringRef source,
                                unsigned firstLine) {
-  SmallVector<StringRef> lines;
-  source.split(lines, '\n');
-  struct Place {
-    SourceLine line;
-    StringRef before, after;
-  };
-  auto find = [&](Location location) -> Place {
+  // MLIR cannot parse this source here, so the syntax tree supplies the names.
+  SyntaxTree tree(source);
+  LineIndex lines(source);
+  auto findOffset = [&](Location location) -> std::optional<size_t> {
     auto at = dyn_cast<FileLineColLoc>(location);
-    if (!at || at.getFilename() != "<stdin>" || at.getLine() == 0 ||
-        at.getLine() > lines.size() || at.getColumn() == 0)
-      return {};
-    StringRef line = lines[at.getLine() - 1];
-    return {firstLine + at.getLine() - 1, line.take_front(at.getColumn() - 1),
-            line.substr(at.getColumn() - 1)};
+    if (!at || at.getFilename() != kStandardInputName || at.getLine() == 0 ||
+        at.getLine() > lines.getLine(source.size()) + 1 || at.getColumn() == 0)
+      return std::nullopt;
+    return std::min(source.size(),
+                    lines.getLineStart(at.getLine() - 1) + at.getColumn() - 1);
+  };
+  auto getLine = [&](size_t offset) -> unsigned {
+    return firstLine + lines.getLine(offset);
   };
 
   input.ops.clear();
@@ -153,22 +127,31 @@ void bufferlens::traceToSource(Input &input, StringRef source,
   input.labels.clear();
   input.aliases.clear();
   input.module->walk([&](Operation *op) {
-    Place place = find(op->getLoc());
-    Written written = {place.line, place.line, readResultNames(place.before)};
-    unsigned count = 0;
-    for (const NameGroup &group : written.names)
-      count += group.size;
+    std::optional<size_t> offset = findOffset(op->getLoc());
+    if (!offset)
+      return;
+    Written &written = input.ops[op];
+    written.line = written.lastLine = getLine(*offset);
     // An op that a parser builds by itself has the place of its parent.
+    const Statement *statement = findStatement(tree.statements, *offset);
     Operation *parent = op->getParentOp();
-    if (count != op->getNumResults() ||
+    if (!statement || statement->head.name.offset != *offset ||
         (parent && parent->getLoc() == op->getLoc()))
+      return;
+    unsigned count = 0;
+    for (const OpHead::ResultGroup &group : statement->head.results) {
+      written.names.push_back(
+          {group.name.of(source).drop_front().str(), group.count});
+      count += group.count;
+    }
+    if (count != op->getNumResults())
       written.names.clear();
-    input.ops[op] = std::move(written);
   });
   input.module->walk([&](Block *block) {
     for (BlockArgument argument : block->getArguments())
-      if (Place place = find(argument.getLoc()); place.after.consume_front("%"))
-        input.arguments[argument] = {
-            place.line, {}, {{takeSuffixName(place.after).str()}}};
+      if (std::optional<size_t> offset = findOffset(argument.getLoc()))
+        if (Token name = Lexer(source, *offset).next(); name.is(Token::Value))
+          input.arguments[argument] = {
+              getLine(*offset), {}, {{name.getName().drop_front().str()}}};
   });
 }

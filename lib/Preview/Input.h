@@ -1,6 +1,7 @@
 // Parses the IR that passes will run on, and notes how its text was written.
 #pragma once
 
+#include "Parse/Spelling.h"
 #include "Preview/Result.h"
 
 #include "mlir/IR/AsmState.h"
@@ -10,12 +11,6 @@
 #include "llvm/Support/Error.h"
 
 namespace bufferlens {
-
-/// `%name` or `%name:size`, without the sign.
-struct NameGroup {
-  std::string name;
-  unsigned size = 1;
-};
 
 /// What the source says about an op or a block argument.
 struct Written {
@@ -44,8 +39,5 @@ llvm::Expected<Input> parseInput(StringRef text, unsigned firstLine,
 /// For IR that another program read from `source` on its standard input and
 /// printed with locations: replaces the notes by what those locations lead to.
 void traceToSource(Input &input, StringRef source, unsigned firstLine);
-
-/// The name that `text` starts with, which follows a `%`, `^`, `#` or `!`.
-StringRef takeSuffixName(StringRef text);
 
 } // namespace bufferlens

@@ -1,7 +1,5 @@
 #include "Preview/Names.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 using namespace bufferlens;
 
 /// Visits definitions in the order in which MLIR's parser meets them, and so
@@ -130,19 +128,14 @@ std::string Names::getUse(Value value) const {
   unsigned index = result ? result.getResultNumber() : 0;
   for (const NameGroup &group : provenance.get(value).names) {
     if (index < group.size)
-      return "%" + group.name +
-             (group.size > 1 ? "#" + std::to_string(index) : "");
+      return spellUse(group, index);
     index -= group.size;
   }
   return "<unnamed value>";
 }
 
 std::string Names::getResultList(Operation *op) const {
-  auto spell = [](const NameGroup &group) {
-    return "%" + group.name +
-           (group.size > 1 ? ":" + std::to_string(group.size) : "");
-  };
-  return llvm::join(llvm::map_range(provenance.get(op).names, spell), ", ");
+  return spellResults(provenance.get(op).names);
 }
 
 SmallVector<std::string> Names::chooseLabels(Region &region) const {

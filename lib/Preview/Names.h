@@ -43,13 +43,4 @@ private:
   llvm::StringSet<> allNames;
 };
 
-/// How the printer with that state writes a use of a value or a block.
-template <typename T>
-std::string getSpelling(T &&used, AsmState &state) {
-  std::string spelling;
-  llvm::raw_string_ostream os(spelling);
-  used.printAsOperand(os, state);
-  return spelling;
-}
-
 } // namespace bufferlens

@@ -1,17 +1,11 @@
 #include "Preview/OutsideOpt.h"
 
+#include "Dialects/MlirVersion.h"
 #include "Preview/PassRunner.h"
 #include "Support/Text.h"
 
 using namespace bufferlens;
 using llvm::createStringError;
-
-/// The first error, with its place if it has one, or else the first line.
-static StringRef findFirstError(StringRef log) {
-  log = log.trim();
-  size_t at = log.contains("error: ") ? log.find("error: ") : 0;
-  return log.slice(findLineStart(log, at), findLineEnd(log, at));
-}
 
 llvm::Expected<std::string>
 OutsideOpt::execute(std::vector<std::string> arguments, StringRef input) {
@@ -21,10 +15,10 @@ OutsideOpt::execute(std::vector<std::string> arguments, StringRef input) {
     return ended.takeError();
   if (ended->exitCode == 0)
     return std::move(ended->output);
-  std::string error = findFirstError(ended->log).str();
-  if (error.empty())
-    error = "it exited with status " + std::to_string(ended->exitCode);
-  return createStringError(error);
+  LoggedError error = findFirstError(ended->log);
+  if (error.message.empty())
+    return createStringError("it exited with status " + Twine(ended->exitCode));
+  return createErrorAt(error.line, error.message);
 }
 
 llvm::Expected<Input> OutsideOpt::transform(std::vector<std::string> arguments,
@@ -39,7 +33,7 @@ llvm::Expected<Input> OutsideOpt::transform(std::vector<std::string> arguments,
     return createStringError("it printed nothing");
   llvm::Expected<Input> parsed = parseInput(*output, 0, context);
   if (!parsed)
-    return createStringError("MLIR 22 cannot read what it printed (" +
+    return createStringError(getMlirName() + " cannot read what it printed (" +
                              llvm::toString(parsed.takeError()) + ")");
   return parsed;
 }
@@ -59,16 +53,6 @@ void OutsideOpt::takeOptions(Pipeline &pipeline) {
       options.push_back(call.getArgument());
     return isOption;
   });
-}
-
-/// Splits `<stdin>:3:5: error: message` into the line, from 0, and the message.
-static std::pair<SourceLine, StringRef> splitError(StringRef error) {
-  auto [place, message] = error.split("error: ");
-  unsigned line = 0;
-  if (place.consume_front("<stdin>:") && !place.consumeInteger(10, line) &&
-      line > 0)
-    return {line - 1, message};
-  return {std::nullopt, message.empty() ? error : message};
 }
 
 llvm::Expected<Input> OutsideOpt::read(StringRef text, unsigned firstLine) {
@@ -96,10 +80,9 @@ llvm::Expected<Input> OutsideOpt::run(const PassCall &call,
 }
 
 llvm::Error OutsideOpt::explain(StringRef what, llvm::Error error) const {
-  std::string text = llvm::toString(std::move(error));
   // Each mark holds the location that the program gave the op at first.
-  auto [line, message] = splitError(text);
+  auto [line, message] = takeError(std::move(error));
   if (line)
     *line += firstLine;
-  return createStringError(describeFailure(what, line, message));
+  return createPassError(what, line, message);
 }

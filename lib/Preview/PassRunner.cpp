@@ -1,5 +1,7 @@
 #include "Preview/PassRunner.h"
 
+#include "Dialects/MlirVersion.h"
+
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Pass/Pass.h"
@@ -155,23 +157,21 @@ static llvm::Error addPassCall(const PassCall &call, OpPassManager &top,
     listenToCanonicalizers(*manager, recorder);
     return llvm::Error::success();
   }
-  StringRef detail = StringRef(reason).trim();
-  detail.consume_front("<Pass-Options-Parser>: ");
+  StringRef detail = getPassOptionsReason(reason);
   return llvm::createStringError(
       "'" + call.name + "' does not take the options '" + call.options + "'" +
       (detail.empty() ? "" : ": ") + detail);
 }
 
-std::string bufferlens::describeFailure(StringRef pass, SourceLine line,
+llvm::Error bufferlens::createPassError(StringRef pass, SourceLine line,
                                         StringRef message) {
-  if (message.contains("No deallocation operations must be present") ||
-      message.contains("memory free side-effect on MemRef value"))
-    return describeAt(line, "'" + pass +
-                                "' refuses IR that already frees buffers; "
-                                "remove the deallocs, and it will place its "
-                                "own");
-  return describeAt(line, "'" + pass + "' failed" +
-                              (message.empty() ? "" : ": ") + message);
+  if (hasWording(message, Wording::AlreadyDeallocates))
+    return createErrorAt(line, "'" + pass +
+                                   "' refuses IR that already frees buffers; "
+                                   "remove the deallocs, and it will place its "
+                                   "own");
+  return createErrorAt(line, "'" + pass + "' failed" +
+                                 (message.empty() ? "" : ": ") + message);
 }
 
 llvm::Error bufferlens::runPassCall(const PassCall &call, ModuleOp module,
@@ -198,7 +198,6 @@ llvm::Error bufferlens::runPassCall(const PassCall &call, ModuleOp module,
       });
   if (succeeded(manager.run(module)))
     return llvm::Error::success();
-  return llvm::createStringError(failingPass == current
-                                     ? describeFailure(current, line, message)
-                                     : describeFailure(current, {}, ""));
+  return failingPass == current ? createPassError(current, line, message)
+                                : createPassError(current, {}, "");
 }

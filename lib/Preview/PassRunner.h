@@ -20,6 +20,6 @@ llvm::Error runPassCall(const PassCall &call, ModuleOp module,
                         const Provenance &provenance, PassObserver &observer);
 
 /// Says that a pass gave an error, in plainer words where they are known.
-std::string describeFailure(StringRef pass, SourceLine line, StringRef message);
+llvm::Error createPassError(StringRef pass, SourceLine line, StringRef message);
 
 } // namespace bufferlens

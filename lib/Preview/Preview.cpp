@@ -153,5 +153,5 @@ void bufferlens::runPreview(const PreviewRequest &request, MLIRContext &context,
           request.optPath.empty()
               ? runHere(request, context, report)
               : runOutside(request, context, report, runProgram))
-    report({.error = llvm::toString(std::move(error))});
+    report({.error = takeError(std::move(error))});
 }

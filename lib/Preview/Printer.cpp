@@ -38,26 +38,6 @@ private:
 
 } // namespace
 
-/// Calls `visit` with each `%value`, `^block`, `#alias` and `!alias` outside
-/// strings.
-static void forEachName(StringRef text, function_ref<void(StringRef)> visit) {
-  for (size_t at = 0;
-       (at = text.find_first_of("\"%^#!", at)) != StringRef::npos;) {
-    if (text[at] == '"') {
-      do
-        at = text.find_first_of("\"\\\n", at + 1);
-      while (at != StringRef::npos && text[at] == '\\' && ++at);
-      at = std::min(at, text.size()) + 1;
-      continue;
-    }
-    size_t end = at + 1 + takeSuffixName(text.substr(at + 1)).size();
-    if (text[at] == '%' && text.substr(end).starts_with("#"))
-      end += 1 + text.substr(end + 1).take_while(llvm::isDigit).size();
-    visit(text.slice(at, end));
-    at = end;
-  }
-}
-
 /// Lets MLIR print each value under the unique name in its location, then
 /// replaces those names in the text.
 class Printer::Rendering {
@@ -116,8 +96,8 @@ private:
     });
 
     DenseSet<Value> mentioned;
-    forEachName(body, [&](StringRef name) {
-      if (Value value = values.lookup(name))
+    forEachName(body, [&](const Token &name) {
+      if (Value value = values.lookup(name.text))
         mentioned.insert(value);
     });
     auto isPrinted = [&](Value value) {
@@ -141,17 +121,10 @@ private:
 
   /// `region` holds the blocks that the text names.
   std::string rename(StringRef text, Region *region = nullptr) {
-    std::string result;
-    const char *copied = text.begin();
-    forEachName(text, [&](StringRef name) {
-      const auto &table = name[0] == '^' ? getLabels(region) : replacements;
-      auto found = table.find(name);
-      if (found == table.end())
-        return;
-      result.append(copied, name.begin()).append(found->second);
-      copied = name.end();
+    return replaceNames(text, [&](const Token &name) {
+      return (name.is(Token::Block) ? getLabels(region) : replacements)
+          .lookup(name.text);
     });
-    return result.append(copied, text.end());
   }
 
   void addAlias(StringRef line) {
@@ -203,8 +176,8 @@ private:
     SourceLine source = identity.line;
     Region *region = owner.op->getParentRegion();
     if (starting && starting->getNumResults() > 0) {
-      text += printer.names.getResultList(starting);
-      content = content.substr(content.find(" = "));
+      text += printer.names.getResultList(starting) + " = ";
+      content = dropResults(content);
     } else if (content.starts_with("^")) {
       Operation *next = opsByOffset.lookup(offset + line.size() + 1);
       bool isInside = next && next->getParentOp() == owner.op;

@@ -28,12 +28,13 @@ static std::optional<size_t> countFaultsIn(StringRef text,
 
 static std::string findObjection(const Preview &preview, bool mustFree) {
   if (!preview.errors.empty())
-    return preview.errors.front();
+    return preview.errors.front().str();
   if (!preview.faults.empty()) {
     const Fault &fault = preview.faults.front();
-    return describeAt(fault.line,
-                      "'" + fault.pass +
-                          "' would break this function: " + fault.message);
+    return PreviewError{fault.line,
+                        "'" + fault.pass +
+                            "' would break this function: " + fault.message}
+        .str();
   }
   if (mustFree && preview.steps.back().counts.deallocs == 0)
     return "this function has no buffer to free";
@@ -52,7 +53,9 @@ static std::string findOwnershipObjection(const PreviewRequest &request,
   Provenance provenance(*input);
   std::optional<OwnershipDoubt> doubt = findOwnershipDoubt(
       *input->module, findOpsFrom(*request.focus, *input->module, provenance));
-  return doubt ? describeAt(provenance.get(doubt->op).line, doubt->reason) : "";
+  return doubt
+             ? PreviewError{provenance.get(doubt->op).line, doubt->reason}.str()
+             : "";
 }
 
 Replacement bufferlens::computeReplacement(PreviewRequest request,

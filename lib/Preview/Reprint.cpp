@@ -1,14 +1,13 @@
 #include "Preview/Reprint.h"
 
 #include "Support/Diff.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "Syntax/Lexer.h"
 
 using namespace bufferlens;
 
 namespace {
 /// What a line of the source has besides code.
-struct Remark {
+struct Trivia {
   unsigned line = 0;
   /// With the blanks before it. Empty for a blank line.
   StringRef comment;
@@ -18,18 +17,11 @@ struct Remark {
 
 /// Splits a line before the blanks that lead to its comment.
 static std::pair<StringRef, StringRef> splitComment(StringRef line) {
-  bool inString = false;
-  for (size_t at = 0; at < line.size(); ++at) {
-    if (inString && line[at] == '\\')
-      ++at;
-    else if (line[at] == '"')
-      inString = !inString;
-    else if (!inString && line.substr(at).starts_with("//")) {
-      StringRef code = line.take_front(at).rtrim();
-      return {code, line.substr(code.size())};
-    }
-  }
-  return {line.rtrim(), ""};
+  std::vector<Token> comments = findComments(line, {0, line.size()});
+  if (comments.empty())
+    return {line.rtrim(), ""};
+  StringRef code = line.take_front(comments.front().offset).rtrim();
+  return {code, line.substr(code.size())};
 }
 
 static SmallVector<StringRef> splitLines(StringRef text) {
@@ -39,15 +31,15 @@ static SmallVector<StringRef> splitLines(StringRef text) {
   return lines;
 }
 
-static std::vector<Remark> findRemarks(StringRef source, unsigned firstLine) {
-  std::vector<Remark> remarks;
+static std::vector<Trivia> findTrivia(StringRef source, unsigned firstLine) {
+  std::vector<Trivia> trivia;
   for (auto [index, line] : llvm::enumerate(splitLines(source))) {
     auto [code, comment] = splitComment(line);
     if (code.empty() || !comment.empty())
-      remarks.push_back(
+      trivia.push_back(
           {firstLine + static_cast<unsigned>(index), comment, !code.empty()});
   }
-  return remarks;
+  return trivia;
 }
 
 /// The printed lines that are still in the order of the source. Comments do not
@@ -72,22 +64,22 @@ TextEdits bufferlens::reprintFunction(StringRef text, Span lines,
   StringRef source = lines.of(text);
   StringRef margin = getIndentation(text, lines.begin);
   StringRef newline = getNewline(text, lines.begin);
-  std::vector<Remark> remarks = findRemarks(source, firstLine);
-  ArrayRef<Remark> pending = remarks;
+  std::vector<Trivia> trivia = findTrivia(source, firstLine);
+  ArrayRef<Trivia> pending = trivia;
   DenseSet<size_t> anchors = findAnchors(printed.sourceLines);
 
   std::string result;
   bool endsInBlankLine = false;
-  auto addRemarksBefore = [&](unsigned line, const std::string &indentation) {
+  auto addTriviaBefore = [&](unsigned line, const std::string &indentation) {
     while (!pending.empty() && pending.front().line < line) {
-      const Remark &remark = pending.consume_front();
-      if (std::exchange(endsInBlankLine, remark.comment.empty()) &&
-          remark.comment.empty())
+      const Trivia &entry = pending.consume_front();
+      if (std::exchange(endsInBlankLine, entry.comment.empty()) &&
+          entry.comment.empty())
         continue;
-      if (remark.trailsCode)
-        result.append(indentation).append(remark.comment.ltrim());
+      if (entry.trailsCode)
+        result.append(indentation).append(entry.comment.ltrim());
       else
-        result += remark.comment;
+        result += entry.comment;
       result += newline;
     }
   };
@@ -99,7 +91,7 @@ TextEdits bufferlens::reprintFunction(StringRef text, Span lines,
     if (anchors.contains(index)) {
       unsigned sourceLine = *printed.sourceLines[index];
       bool closes = code.ltrim().starts_with("}");
-      addRemarksBefore(
+      addTriviaBefore(
           sourceLine,
           (margin + getIndentation(code, 0) + (closes ? "  " : "")).str());
       if (!pending.empty() && pending.front().line == sourceLine)
@@ -108,7 +100,7 @@ TextEdits bufferlens::reprintFunction(StringRef text, Span lines,
     result.append(margin).append(code).append(comment).append(newline);
     endsInBlankLine = false;
   }
-  addRemarksBefore(UINT_MAX, margin.str());
+  addTriviaBefore(UINT_MAX, margin.str());
   if (!source.ends_with("\n") && !result.empty())
     result.resize(result.size() - newline.size());
 

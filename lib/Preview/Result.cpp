@@ -2,18 +2,36 @@
 
 using namespace bufferlens;
 
-std::string bufferlens::describeAt(SourceLine line, const Twine &message) {
-  return line ? ("line " + Twine(*line + 1) + ": " + message).str()
-              : message.str();
+namespace {
+struct ErrorAtLine : llvm::ErrorInfo<ErrorAtLine> {
+  explicit ErrorAtLine(PreviewError error) : error(std::move(error)) {}
+  void log(raw_ostream &out) const override { out << error.str(); }
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+
+  // NOLINTNEXTLINE(readability-identifier-naming): LLVM's name.
+  static inline char ID = 0;
+  PreviewError error;
+};
+} // namespace
+
+std::string PreviewError::str() const {
+  return line ? "line " + std::to_string(*line + 1) + ": " + message : message;
 }
 
-SourceLine bufferlens::consumeLine(StringRef &description) {
-  auto [place, message] = description.split(": ");
-  unsigned number = 0;
-  if (!place.consume_front("line ") || place.getAsInteger(10, number))
-    return std::nullopt;
-  description = message;
-  return number - 1;
+llvm::Error bufferlens::createErrorAt(SourceLine line, const Twine &message) {
+  return llvm::make_error<ErrorAtLine>(PreviewError{line, message.str()});
+}
+
+PreviewError bufferlens::takeError(llvm::Error error) {
+  PreviewError taken;
+  llvm::handleAllErrors(
+      std::move(error), [&](const ErrorAtLine &at) { taken = at.error; },
+      [&](const llvm::ErrorInfoBase &other) {
+        taken.message = other.message();
+      });
+  return taken;
 }
 
 void Counts::add(const Counts &other, int times) {
@@ -40,7 +58,7 @@ void Preview::add(PreviewEvent event, bool keepSteps) {
 }
 
 void Preview::interrupt(StringRef how) {
-  errors.push_back(activity + " " + how.str());
+  errors.push_back({.message = activity + " " + how.str()});
 }
 
 static void appendSplit(Printed &whole, const Printed &split) {
@@ -65,7 +83,7 @@ Preview bufferlens::joinSplits(std::vector<Preview> splits) {
     whole.input.counts.add(split.input.counts);
     llvm::append_range(whole.faults, split.faults);
     // Every split meets a mistake in the pipeline, which is told once.
-    for (const std::string &error : split.errors)
+    for (const PreviewError &error : split.errors)
       if (!llvm::is_contained(whole.errors, error))
         whole.errors.push_back(error);
     whole.steps.resize(std::max(whole.steps.size(), split.steps.size()));

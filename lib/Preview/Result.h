@@ -4,6 +4,8 @@
 #include "Support/Fields.h"
 #include "Support/LLVM.h"
 
+#include "llvm/Support/Error.h"
+
 #include <string>
 #include <vector>
 
@@ -12,10 +14,22 @@ namespace bufferlens {
 /// A line of the user's file, from 0. What a pass made from nothing has none.
 using SourceLine = std::optional<unsigned>;
 
-/// "line 3: message", or the message alone.
-std::string describeAt(SourceLine line, const Twine &message);
-/// Takes back what `describeAt` put before a message.
-SourceLine consumeLine(StringRef &description);
+/// What went wrong, and where.
+struct PreviewError {
+  /// "line 3: message", or the message alone.
+  std::string str() const;
+  bool operator==(const PreviewError &) const = default;
+
+  SourceLine line;
+  std::string message;
+
+  BUFFERLENS_FIELDS(PreviewError, line, message)
+};
+
+/// An error that keeps its line until `takeError` is given it.
+llvm::Error createErrorAt(SourceLine line, const Twine &message);
+/// Any other error has no line.
+PreviewError takeError(llvm::Error error);
 
 struct Printed {
   std::string text;
@@ -74,7 +88,7 @@ struct PreviewEvent {
   /// The first step is the input, and names no pass.
   std::optional<Step> step;
   std::vector<Fault> faults;
-  std::optional<std::string> error;
+  std::optional<PreviewError> error;
 
   BUFFERLENS_FIELDS(PreviewEvent, activity, step, faults, error)
 };
@@ -91,7 +105,7 @@ struct Preview {
   Printed after;
   std::vector<Step> steps;
   std::vector<Fault> faults;
-  std::vector<std::string> errors;
+  std::vector<PreviewError> errors;
   std::string activity = "reading the input";
 };
 

@@ -1,5 +1,7 @@
 #include "Rewrite/Naming.h"
 
+#include "Parse/Spelling.h"
+
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Support/DebugStringHelper.h"
 
@@ -39,7 +41,7 @@ std::string Naming::makeName(StringRef stem) {
 void Naming::setNames(ValueRange group, const std::string &name) {
   for (auto [index, value] : llvm::enumerate(group))
     newNames[value] =
-        group.size() == 1 ? name : name + "#" + std::to_string(index);
+        spellUse({name.substr(1), static_cast<unsigned>(group.size())}, index);
 }
 
 void Naming::nameResults(Operation *op, StringRef stem) {
@@ -69,8 +71,8 @@ std::string Naming::printResults(Operation *op) const {
   if (count == 0)
     return "";
   std::string first = getName(op->getResult(0));
-  return StringRef(first).split('#').first.str() +
-         (count > 1 ? ":" + std::to_string(count) : "") + " = ";
+  NameGroup group{StringRef(first).split('#').first.drop_front().str(), count};
+  return spellResults(group) + " = ";
 }
 
 std::string Naming::useAliases(std::string printed) const {
@@ -99,29 +101,22 @@ std::string Naming::print(Operation *op, bool generic) {
     for (Value operand : user->getOperands()) {
       if (op->isAncestor(operand.getParentRegion()->getParentOp()))
         continue;
-      std::string printed;
-      llvm::raw_string_ostream stream(printed);
-      operand.printAsOperand(stream, *printer);
-      names[printed] = getName(operand);
+      names[getSpelling(operand, *printer)] = getName(operand);
     }
   });
 
   std::string printed;
   llvm::raw_string_ostream stream(printed);
   op->print(stream, *printer);
-  size_t begin = op->getNumResults() > 0 ? printed.find(" = ") + 3 : 0;
-  TextEdits edits = {{{0, begin}, ""}};
-  for (const Token &token : tokenize(printed, {begin, printed.size()})) {
-    if (!token.is(Token::Value))
-      continue;
-    if (auto outer = names.find(token.text); outer != names.end()) {
-      edits.push_back({token.getSpan(), outer->second});
-      continue;
-    }
-    std::string &inner = names[token.getName()];
-    if (inner.empty())
-      inner = makeName(token.getName().drop_front());
-    edits.push_back({token.getNameSpan(), inner});
-  }
-  return useAliases(applyEdits(printed, edits));
+  return useAliases(replaceNames(
+      dropResults(printed), [&](const Token &token) -> std::string {
+        if (!token.is(Token::Value))
+          return "";
+        if (auto outer = names.find(token.text); outer != names.end())
+          return outer->second;
+        std::string &inner = names[token.getName()];
+        if (inner.empty())
+          inner = makeName(token.getName().drop_front());
+        return inner + token.text.substr(token.getName().size()).str();
+      }));
 }

@@ -92,10 +92,9 @@ void PreviewCommand::print(const Preview &preview) const {
     llvm::WithColor::warning(llvm::errs(), getPlace(fault.line))
         << "after '" << fault.pass << "', " << fault.message << " ["
         << fault.rule << "]\n";
-  for (StringRef error : preview.errors) {
-    SourceLine line = consumeLine(error);
-    llvm::WithColor::error(llvm::errs(), getPlace(line)) << error << "\n";
-  }
+  for (const PreviewError &error : preview.errors)
+    llvm::WithColor::error(llvm::errs(), getPlace(error.line))
+        << error.message << "\n";
 }
 
 int PreviewCommand::run(Environment &environment) {

@@ -91,7 +91,7 @@ static void addUnclosedModules(const Outline &outline,
                      [](const Item &item) { return !item.isBalanced; }))
       continue;
     const Item &open = outline.items[scope.openItem];
-    size_t brace = outline.text.rfind('{', open.locate(open.code).end);
+    size_t brace = open.offset + open.brace;
     findings.push_back({kSyntax.name.str(),
                         Severity::Error,
                         {brace, brace + 1},

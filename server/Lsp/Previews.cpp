@@ -79,10 +79,14 @@ struct WirePipeline {
 };
 } // namespace
 
-static std::optional<std::string> describeErrors(ArrayRef<std::string> errors) {
+static std::optional<std::string>
+describeErrors(ArrayRef<PreviewError> errors) {
   if (errors.empty())
     return std::nullopt;
-  std::string text = llvm::join(errors.take_front(kMaxErrorsShown), "\n");
+  std::string text = llvm::join(
+      llvm::map_range(errors.take_front(kMaxErrorsShown),
+                      [](const PreviewError &error) { return error.str(); }),
+      "\n");
   if (errors.size() > kMaxErrorsShown)
     text +=
         "\nand " + std::to_string(errors.size() - kMaxErrorsShown) + " more";
@@ -155,7 +159,7 @@ static void preview(Request &request, const PreviewParams &params,
   if (llvm::Error error =
           plan ? selectScope(document, scope, offset, *plan) : plan.takeError())
     return reply(
-        toWire(request, {.errors = {llvm::toString(std::move(error))}}, {}));
+        toWire(request, {.errors = {takeError(std::move(error))}}, {}));
 
   plan->keepsSteps = params.steps.value_or(false);
   auto onDone =

@@ -4,7 +4,7 @@ file(GLOB fuzzed_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/Support/*.c
   ${PROJECT_SOURCE_DIR}/lib/Parse/*.cpp)
 list(FILTER fuzzed_sources EXCLUDE REGEX "/(Bytecode|Diff|Irdl)\\.cpp$")
 add_executable(bufferlens-fuzz EXCLUDE_FROM_ALL FuzzSource.cpp ${fuzzed_sources})
-target_include_directories(bufferlens-fuzz PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_include_directories(bufferlens-fuzz PRIVATE ${PROJECT_SOURCE_DIR}/lib ../unit)
 target_include_directories(bufferlens-fuzz SYSTEM PRIVATE
   ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
 target_link_libraries(bufferlens-fuzz PRIVATE MLIR LLVM nlohmann_json::nlohmann_json)

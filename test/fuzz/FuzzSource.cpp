@@ -1,8 +1,8 @@
-// A libFuzzer target for the scanner and the recovery; see
+// A libFuzzer target for the syntax tree and the recovery; see
 // docs/contributing.md.
 #include "Dialects/ForeignDialects.h"
 #include "Parse/ParsedUnit.h"
-#include "Syntax/Document.h"
+#include "SyntaxInvariants.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -24,42 +24,28 @@ static void require(bool holds, StringRef what) {
   std::abort();
 }
 
-static void checkItems(const Document &document) {
-  size_t offset = 0;
-  for (const Item &item : document.getOutline().items) {
-    require(item.offset == offset || (offset == 0 && item.offset == 3),
-            "each item begins where the last one ended");
-    for (Span part : {item.code, item.opName, item.name, item.body})
-      require(part.begin <= part.end && part.end <= item.size,
-              "an item holds its parts");
-    offset = item.getSpan().end;
-  }
-  require(offset == document.getText().size(), "the items reach the end");
-}
+static void require(StringRef broken) { require(broken.empty(), broken); }
 
-/// Replaces one stretch of the text by another.
-static void checkRescan(const Document &original) {
+/// Replaces some stretches of the text by others.
+static void checkEdits(const Document &original) {
   StringRef text = original.getText();
   std::minstd_rand random(llvm::xxh3_64bits(text));
-  auto pick = [&] {
-    size_t begin = random() % (text.size() + 1);
-    return Span{begin, std::min(text.size(), begin + random() % 16)};
+  auto pick = [&](size_t size) {
+    size_t begin = random() % (size + 1);
+    return Span{begin, std::min<size_t>(size, begin + random() % 16)};
   };
   Document edited(original);
-  Span replaced = pick();
-  edited.replace(replaced, pick().of(text));
-  auto describe = [](const Item &item) {
-    return std::tie(item.kind, item.offset, item.size, item.depth, item.code,
-                    item.name, item.body, item.aliases, item.symbols,
-                    item.directives, item.hash, item.headHash);
-  };
-  require(std::ranges::equal(edited.getOutline().items,
-                             scanItems(edited.getText()), {}, describe,
-                             describe),
-          "a rescan gives the items of a fresh scan");
+  for (int count = 0; count < 2; ++count) {
+    Span replaced = pick(edited.getText().size());
+    edited.replace(replaced, pick(text.size()).of(text));
+    require(checkDocument(edited));
+  }
 }
 
 static void checkUnit(const ParsedUnit &unit) {
+  StringRef text = unit.getText();
+  SyntaxTree tree(text, scanItemsAround(text, unit.getSource().span));
+  require(checkNesting(tree.statements, tree.span));
   for (Finding error : unit.getErrors()) {
     error.forEachSpan([&](Span span) {
       require(span.begin <= span.end && span.end <= unit.getText().size(),
@@ -73,10 +59,16 @@ static void checkUnit(const ParsedUnit &unit) {
       require(name.end <= unit.getText().size(), "a name is in the text");
 }
 
+/// MLIR's own libraries are not instrumented.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char *__asan_default_options() {
+  return "detect_leaks=0:allow_user_poisoning=0:detect_container_overflow=0";
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Document document(std::string(data, data + size));
-  checkItems(document);
-  checkRescan(document);
+  require(checkDocument(document));
+  checkEdits(document);
 
   DialectRegistry registry;
   registry

@@ -1,3 +1,4 @@
+#include "Dialects/MlirVersion.h"
 #include "Rules/Bufferization/TensorFunction.h"
 
 using namespace bufferlens;
@@ -11,7 +12,7 @@ static void check(RuleContext &context) {
       std::string name = "'" + refusal.op->getName().getStringRef().str() + "'";
       StringRef reason = refusal.reason;
       reason.consume_front(name + " op ");
-      reason.consume_front("not bufferizable under the given constraints: ");
+      reason = getBufferizationReason(reason);
       Report &report = context.report(kNotBufferizable, refusal.op,
                                       "One-Shot Bufferize stops at this " +
                                           name + ": " + reason);

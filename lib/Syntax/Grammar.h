@@ -1,5 +1,5 @@
 // Tells where ops, regions and blocks begin, without knowing any op's syntax.
-// Each function takes a lexer that stands just before the place in question.
+// A lexer that is passed in stands just before the place in question.
 #pragma once
 
 #include "Syntax/Lexer.h"
@@ -29,11 +29,15 @@ bool skipBlockLabel(Lexer &lexer);
 /// Whether ops, rather than attributes, follow a '{' that was just read.
 bool startsRegionBody(Lexer lexer);
 
-/// Where the lines from `offset` on end that are indented by more than
-/// `indent`: the first byte after the blanks of the next line. A '}' there, at
-/// `indent`, shows that they are a region, even if its '{' is missing.
-size_t skipIndentedLines(StringRef text, size_t offset, size_t indent);
-bool closesIndentedLines(StringRef text, size_t end, size_t indent);
+/// Whether the lines from the next token on are indented by more than `indent`,
+/// and a '}' that they do not open follows at `indent`. That shows them to be a
+/// region, even if its '{' is missing.
+bool startsIndentedRegion(Lexer lexer, size_t indent);
+
+/// `// -----`, which `mlir-opt --split-input-file` cuts a file at.
+bool isSplitMarker(const Token &comment);
+/// Finds "After Canonicalizer (canonicalize)" in the banner of a dump's part.
+std::optional<Span> findDumpTitle(const Token &comment);
 
 /// Whether a string follows `sym_name =`, where that key may be quoted.
 bool isSymbolName(StringRef text, const Token &token);

@@ -1,4 +1,4 @@
-#include "Syntax/Lookahead.h"
+#include "Syntax/Grammar.h"
 
 using namespace bufferlens;
 
@@ -117,22 +117,59 @@ bool bufferlens::startsRegionBody(Lexer lexer) {
          (first.startsLine && second.startsLine && startsOp(lexer));
 }
 
-size_t bufferlens::skipIndentedLines(StringRef text, size_t offset,
-                                     size_t indent) {
-  for (size_t line = findLineStart(text, offset); line < text.size();
-       line = findNextLine(text, line)) {
-    size_t blanks = getIndentation(text, line).size();
-    if (blanks <= indent && line + blanks < text.size() &&
-        !StringRef("\r\n/^").contains(text[line + blanks]))
-      return line + blanks;
+static bool leavesBraceOpen(StringRef text, Span span) {
+  size_t open = 0;
+  Lexer lexer(text, span);
+  for (Token token = lexer.next(); !token.is(Token::End);
+       token = lexer.next()) {
+    if (token.is('{'))
+      ++open;
+    else if (token.is('}') && open > 0)
+      --open;
   }
-  return text.size();
+  return open > 0;
 }
 
-bool bufferlens::closesIndentedLines(StringRef text, size_t end,
-                                     size_t indent) {
-  return text.substr(end).starts_with("}") &&
-         getIndentation(text, end).size() == indent;
+bool bufferlens::startsIndentedRegion(Lexer lexer, size_t indent) {
+  StringRef text = lexer.getText();
+  Token first = lexer.next();
+  // A label stands where its op does.
+  if (getIndentation(text, first.offset).size() + first.is(Token::Block) <=
+      indent)
+    return false;
+  for (size_t line = findLineStart(text, first.offset); line < text.size();
+       line = findNextLine(text, line)) {
+    size_t blanks = getIndentation(text, line).size();
+    size_t start = line + blanks;
+    if (blanks <= indent && start < text.size() &&
+        !StringRef("\r\n/^").contains(text[start])) {
+      lexer.noteLookahead(start + 1);
+      return blanks == indent && text[start] == '}' &&
+             !leavesBraceOpen(text, {first.offset, start});
+    }
+  }
+  lexer.noteLookahead(text.size() + 1);
+  return false;
+}
+
+bool bufferlens::isSplitMarker(const Token &comment) {
+  StringRef rest = comment.text;
+  if (!rest.consume_front("// -----"))
+    return false;
+  // MLIR reads the rest of the line as the start of the next part. So a comment
+  // may follow, but a longer rule or a word makes no marker.
+  rest = rest.trim();
+  return rest.empty() || rest.starts_with("//");
+}
+
+std::optional<Span> bufferlens::findDumpTitle(const Token &comment) {
+  StringRef title = comment.text;
+  if (!title.consume_front("// -----// IR Dump ") &&
+      !title.consume_front("// *** IR Dump "))
+    return std::nullopt;
+  size_t begin = comment.getEnd() - title.size();
+  title = title.split("//-").first.split("***").first.rtrim();
+  return Span{begin, begin + title.size()};
 }
 
 bool bufferlens::isSymbolName(StringRef text, const Token &token) {
