@@ -165,6 +165,16 @@ std::string BufferModel::encodeSummary(FunctionOpInterface function) {
   return getSummary(function).encode();
 }
 
+bool bufferlens::addsFault(const BufferModel &before,
+                           const BufferModel &after) {
+  llvm::SmallDenseMap<unsigned, int> growth;
+  for (auto [model, sign] : {std::pair(&before, -1), std::pair(&after, 1)})
+    for (const FunctionModel *function : model->getFunctions())
+      for (const MemoryFault &fault : function->faults)
+        growth[fault.kind] += sign;
+  return llvm::any_of(growth, [](auto entry) { return entry.second > 0; });
+}
+
 template <typename T>
 static void removeRepeats(SmallVector<T> &list) {
   llvm::SmallDenseSet<T, 8> seen;

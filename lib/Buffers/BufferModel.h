@@ -15,7 +15,8 @@
 namespace bufferlens {
 
 /// All the buffers that one result or argument brings into a function, however
-/// many trips of a loop make one. Each list is in order and has no repeats.
+/// many iterations of a loop make one. Each list is in order and has no
+/// repeats.
 struct Allocation {
   Value origin;
   Storage storage = Storage::Unknown;
@@ -29,7 +30,7 @@ struct Allocation {
   bool isReturned = false;
   /// It goes where the model cannot follow, so the lists may lack something.
   bool escapes = false;
-  /// It goes from one trip of a loop to the next.
+  /// It goes from one iteration of a loop to the next.
   bool isCarried = false;
   /// A path is known on which nobody frees it.
   bool leaks = false;
@@ -71,5 +72,9 @@ private:
   DenseMap<Operation *, Summary> summaries;
   SmallVector<FunctionModel *> functions;
 };
+
+/// Whether `after`, a model of the same functions once they are edited, has
+/// more faults of some kind than `before`.
+bool addsFault(const BufferModel &before, const BufferModel &after);
 
 } // namespace bufferlens

@@ -14,6 +14,8 @@ bool Conditions::spend(unsigned depth) {
 
 uint32_t Conditions::makeNode(uint32_t test, uint32_t ifFails,
                               uint32_t ifPasses) {
+  assert(nodes[ifFails / 2].test < test && nodes[ifPasses / 2].test < test &&
+         "later tests are nearer the root");
   if (ifFails == ifPasses)
     return ifFails;
   // Only one of a function and its negation is stored.
@@ -32,7 +34,8 @@ uint32_t Conditions::makeNode(uint32_t test, uint32_t ifFails,
                      isUntrusted || a.hasUntrusted || b.hasUntrusted,
                      term.inputs != 0 || a.hasInput || b.hasInput,
                      (isUntrusted ? term.inputs : 0) | a.untrustedInputs |
-                         b.untrustedInputs});
+                         b.untrustedInputs,
+                     std::max({term.id, a.lastTerm, b.lastTerm})});
   }
   return (entry->second * 2) | negated;
 }
@@ -99,7 +102,7 @@ void Conditions::grant(Cond cond) {
 uint32_t Conditions::forgetUntrusted(uint32_t edge, unsigned depth) {
   if (!nodes[edge / 2].hasUntrusted)
     return edge;
-  if (auto known = forgotten.find(edge); known != forgotten.end())
+  if (auto known = withoutUntrusted.find(edge); known != withoutUntrusted.end())
     return known->second;
   if (!spend(depth))
     return 0;
@@ -110,8 +113,49 @@ uint32_t Conditions::forgetUntrusted(uint32_t edge, unsigned depth) {
                         ? makeNode(test, ifFails, ifPasses)
                         : conjoin(ifFails ^ 1, ifPasses ^ 1, depth + 1) ^ 1;
   if (!isExhausted())
-    forgotten[edge] = result;
+    withoutUntrusted[edge] = result;
   return result;
+}
+
+uint32_t Conditions::forgetTermsAfter(uint32_t edge, unsigned term,
+                                      unsigned depth) {
+  if (nodes[edge / 2].lastTerm <= term)
+    return edge;
+  if (auto known = withoutLaterTerms.find({edge, term});
+      known != withoutLaterTerms.end())
+    return known->second;
+  if (!spend(depth))
+    return 1;
+  uint32_t test = nodes[edge / 2].test;
+  uint32_t ifFails =
+      forgetTermsAfter(follow(edge, test, false), term, depth + 1);
+  uint32_t ifPasses =
+      forgetTermsAfter(follow(edge, test, true), term, depth + 1);
+  uint32_t result = tests[test].term.id <= term
+                        ? makeNode(test, ifFails, ifPasses)
+                        : conjoin(ifFails ^ 1, ifPasses ^ 1, depth + 1) ^ 1;
+  if (!isExhausted())
+    withoutLaterTerms[{edge, term}] = result;
+  return result;
+}
+
+SmallVector<Witness> Conditions::listPaths(Cond cond, unsigned limit) const {
+  SmallVector<Witness> paths;
+  SmallVector<std::pair<uint32_t, Witness>> open{{cond.edge, {}}};
+  while (!open.empty()) {
+    auto [edge, path] = open.pop_back_val();
+    if (edge == 1)
+      paths.push_back(path);
+    if (paths.size() > limit || path.size() > limit)
+      return {};
+    if (edge <= 1)
+      continue;
+    uint32_t test = nodes[edge / 2].test;
+    for (bool passes : {false, true})
+      open.emplace_back(follow(edge, test, passes), path)
+          .second.push_back({tests[test], passes});
+  }
+  return paths;
 }
 
 /// Whether the last outcome surely can happen along with those before it.

@@ -1,4 +1,6 @@
-// Sets of paths through a function, as binary decision diagrams.
+// Path conditions: sets of paths through a function, as binary decision
+// diagrams over its predicates. No path is ever enumerated, and equal sets are
+// equal values, so "can both happen" is one conjunction.
 #pragma once
 
 #include "Support/LLVM.h"
@@ -34,6 +36,8 @@ public:
   Cond select(Cond ifTrue, Cond ifFalse) const {
     return (*this & ifTrue) | (ifFalse - *this);
   }
+  /// Holds where this does for some outcome of the tests of all later terms.
+  Cond forgetTermsAfter(unsigned term) const;
 
 private:
   friend class Conditions;
@@ -78,9 +82,9 @@ struct Test {
   /// For messages, an `i1` that is `conditionValue` when the test passes.
   Value condition;
   bool conditionValue = true;
-  /// For messages, a loop that ends after `trips` when the test passes.
+  /// For messages, a loop that ends after `iterations` when the test passes.
   Operation *loop = nullptr;
-  unsigned trips = 0;
+  unsigned iterations = 0;
   /// For messages, the value that a switch compares with `low`.
   Value selector;
 };
@@ -115,6 +119,8 @@ public:
   /// Finds inputs for which `bad` holds whenever `context` does, whichever way
   /// the tests go that are not trusted.
   std::optional<Witness> findWitness(Cond bad, Cond context);
+  /// The ways in which `cond` holds, or none if there are more than `limit`.
+  SmallVector<Witness> listPaths(Cond cond, unsigned limit) const;
 
 private:
   friend class Cond;
@@ -127,6 +133,7 @@ private:
     bool hasUntrusted = false;
     bool hasInput = false;
     uint64_t untrustedInputs = 0;
+    unsigned lastTerm = 0;
   };
 
   bool spend(unsigned depth);
@@ -134,6 +141,7 @@ private:
   uint32_t follow(uint32_t edge, uint32_t test, bool passes) const;
   uint32_t conjoin(uint32_t a, uint32_t b, unsigned depth);
   uint32_t forgetUntrusted(uint32_t edge, unsigned depth);
+  uint32_t forgetTermsAfter(uint32_t edge, unsigned term, unsigned depth);
   bool search(uint32_t edge, uint64_t taken, Witness &path, unsigned &fuel);
 
   /// Index 0 is the constant node, and no test.
@@ -142,7 +150,8 @@ private:
   DenseMap<std::tuple<unsigned, int64_t, int64_t>, uint32_t> testIndex;
   DenseMap<std::tuple<uint32_t, uint32_t, uint32_t>, uint32_t> nodeIndex;
   DenseMap<std::pair<uint32_t, uint32_t>, uint32_t> conjunctions;
-  DenseMap<uint32_t, uint32_t> forgotten;
+  DenseMap<uint32_t, uint32_t> withoutUntrusted;
+  DenseMap<std::pair<uint32_t, unsigned>, uint32_t> withoutLaterTerms;
   size_t stepsLeft = 0;
 };
 
@@ -152,6 +161,11 @@ inline Cond Cond::operator&(Cond other) const {
   if (isAlways() || other.isNever())
     return other;
   return {table, table->conjoin(edge, other.edge, 0)};
+}
+
+inline Cond Cond::forgetTermsAfter(unsigned term) const {
+  return edge <= 1 ? *this
+                   : Cond(table, table->forgetTermsAfter(edge, term, 0));
 }
 
 } // namespace bufferlens

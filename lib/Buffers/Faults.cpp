@@ -30,6 +30,8 @@ private:
   std::vector<Cond> freed;
   /// For each buffer, the frees so far that are the first on some path.
   std::vector<SmallVector<EventId, 1>> firstFrees;
+  /// The paths on which an assertion has failed so far.
+  Cond aborted;
   llvm::MapVector<std::pair<const void *, unsigned>, Suspect> suspects;
 };
 } // namespace
@@ -45,11 +47,12 @@ std::optional<EventId> FaultFinder::findCause(const Event &event,
 
 void FaultFinder::suspect(MemoryFault::Kind kind, EventId id, Cond bad,
                           Cond context) {
-  if (bad.isNever())
+  if (bad.implies(aborted))
     return;
   const Event &event = trace.events[id];
   Buffer &buffer = trace.buffers[event.buffer];
   buffer.isFaulty |= kind != MemoryFault::Leak;
+  assert(bad.implies(context) || trace.conditions.isExhausted());
   const void *key =
       kind == MemoryFault::Leak ? event.value.getAsOpaquePointer() : event.op;
   Suspect &known = suspects[{key, kind}];
@@ -66,7 +69,7 @@ void FaultFinder::suspect(MemoryFault::Kind kind, EventId id, Cond bad,
   if (context.implies(all) && !(isGuarded && buffer.isPinned))
     witness = trace.conditions.findWitness(all, context).value_or(Witness());
   else if (!isGuarded)
-    witness = trace.conditions.findWitness(all, context);
+    witness = trace.conditions.findWitness(all, context - aborted);
   if (!witness)
     return;
   std::optional<EventId> cause;
@@ -80,6 +83,8 @@ void FaultFinder::suspect(MemoryFault::Kind kind, EventId id, Cond bad,
 void FaultFinder::visit(EventId id) {
   const Event &event = trace.events[id];
   const Buffer &buffer = trace.buffers[event.buffer];
+  if (event.action == Action::Abort)
+    aborted |= event.when;
   if (buffer.isOpaque)
     return;
   auto report = [&](MemoryFault::Kind kind, Cond bad) {
@@ -92,7 +97,7 @@ void FaultFinder::visit(EventId id) {
     if (isStack || buffer.storage == Storage::Global)
       return report(MemoryFault::InvalidFree, event.when);
     report(MemoryFault::DoubleFree, event.when & gone);
-    if (event.extent == Extent::Part)
+    if (event.shown->extent == Extent::Part)
       report(MemoryFault::FreeOfPart, event.when);
     if (!event.when.implies(gone))
       firstFrees[event.buffer].push_back(id);
@@ -107,6 +112,7 @@ void FaultFinder::visit(EventId id) {
     return report(MemoryFault::UseAfterFree, event.when & gone);
   case Action::Allocate:
   case Action::Escape:
+  case Action::Abort:
     return;
   }
 }

@@ -1,8 +1,11 @@
 #include "Buffers/FlowGraph.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#include "Dialects/OpKnowledge.h"
 
 #include <numeric>
 
@@ -42,13 +45,21 @@ static bool hasRegionsToFollow(Operation *op) {
   return false;
 }
 
+static FlowGraph::Surroundings enter(Operation *op,
+                                     FlowGraph::Surroundings around) {
+  if (!isa<func::FuncOp>(op) && !isModelled(op))
+    around.unmodelled = op;
+  return around;
+}
+
 FlowGraph::FlowGraph(Region &body) {
-  addRegion(body, addNode(body.getArguments(), kNone), 0);
+  addRegion(body, addNode(body.getArguments(), enter(body.getParentOp(), {})),
+            0);
   findLoops();
 }
 
-unsigned FlowGraph::addNode(ValueRange inputs, unsigned enclosure) {
-  nodes.push_back({.inputs = inputs, .enclosure = enclosure});
+unsigned FlowGraph::addNode(ValueRange inputs, Surroundings around) {
+  nodes.push_back({.inputs = inputs, .around = around});
   return nodes.size() - 1;
 }
 
@@ -74,7 +85,7 @@ SmallVector<unsigned> FlowGraph::addRegion(Region &region, unsigned entry,
   }
   llvm::SmallDenseMap<Block *, unsigned> starts{{&region.front(), entry}};
   for (Block &block : llvm::drop_begin(region))
-    starts[&block] = addNode(block.getArguments(), nodes[entry].enclosure);
+    starts[&block] = addNode(block.getArguments(), nodes[entry].around);
 
   SmallVector<unsigned> exits;
   for (Block &block : region) {
@@ -128,10 +139,10 @@ unsigned FlowGraph::addRegionBranch(Operation *op, unsigned from,
   auto branch = cast<RegionBranchOpInterface>(op);
   nodes[from].branch = op;
   nodes[from].end = op->getIterator();
-  unsigned enclosure = nodes[from].enclosure;
-  unsigned after = addNode(op->getResults(), enclosure);
+  Surroundings around = nodes[from].around;
+  unsigned after = addNode(op->getResults(), around);
   for (Region &region : op->getRegions())
-    addNode(region.getArguments(), enclosure);
+    addNode(region.getArguments(), enter(op, around));
   auto getEntry = [&](Region *region) {
     return region && !region->empty() ? after + 1 + region->getRegionNumber()
                                       : after;
@@ -163,9 +174,9 @@ unsigned FlowGraph::addRegionBranch(Operation *op, unsigned from,
 /// around a choice among them.
 unsigned FlowGraph::addEnclosure(Operation *op, unsigned from, unsigned depth) {
   nodes[from].end = std::next(op->getIterator());
-  unsigned outer = nodes[from].enclosure;
+  Surroundings outer = nodes[from].around;
   unsigned inner = enclosures.size();
-  enclosures.push_back({op, outer});
+  enclosures.push_back({op, outer.enclosure});
   unsigned choice = addNode({}, outer);
   unsigned after = addNode({}, outer);
   nodes[choice].opens = inner;
@@ -174,7 +185,8 @@ unsigned FlowGraph::addEnclosure(Operation *op, unsigned from, unsigned depth) {
   for (Region &region : op->getRegions()) {
     if (region.empty())
       continue;
-    unsigned entry = addNode(region.getArguments(), inner);
+    unsigned entry =
+        addNode(region.getArguments(), enter(op, {inner, outer.unmodelled}));
     addEdge(choice, entry);
     for (unsigned exit : addRegion(region, entry, depth + 1))
       addEdge(exit, choice);

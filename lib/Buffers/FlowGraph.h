@@ -30,6 +30,14 @@ public:
     bool leavesLoop = false;
   };
 
+  /// What is around a node.
+  struct Surroundings {
+    /// The innermost op whose regions run in an unknown way.
+    unsigned enclosure = kNone;
+    /// The innermost op that is not modelled.
+    Operation *unmodelled = nullptr;
+  };
+
   /// A run of ops in one block.
   struct Node {
     Block::iterator begin;
@@ -42,11 +50,10 @@ public:
     SmallVector<Edge, 2> edges;
     /// The innermost loop that holds it.
     unsigned loop = 0;
-    /// The innermost op around it whose regions run in an unknown way.
-    unsigned enclosure = kNone;
+    Surroundings around;
     /// The enclosure whose regions this node stands for a choice among.
     unsigned opens = kNone;
-    /// Its values may be used after their loop, as left by any trip.
+    /// Its values may be used after their loop, as left by any iteration.
     bool isInCfg = false;
   };
 
@@ -75,7 +82,7 @@ public:
   bool isIrreducible = false;
 
 private:
-  unsigned addNode(ValueRange inputs, unsigned enclosure);
+  unsigned addNode(ValueRange inputs, Surroundings around);
   void addEdge(unsigned from, unsigned to, Region *region = nullptr,
                ValueRange operands = {}, ValueRange inputs = {});
   /// Returns the nodes that leave the region.

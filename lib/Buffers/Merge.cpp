@@ -30,6 +30,25 @@ SmallVector<Pairing> bufferlens::getPairings(const Trace &trace,
   return pairings;
 }
 
+static uint64_t getAlignment(Value origin) {
+  auto alloc = origin.getDefiningOp<memref::AllocOp>();
+  return alloc ? alloc.getAlignment().value_or(0) : 0;
+}
+
+bool bufferlens::keepsAlignment(const Trace &trace, BufferId replaced,
+                                const Event &standIn) {
+  const Buffer &old = trace.buffers[replaced];
+  uint64_t promised = getAlignment(old.origin);
+  bool goesOutOfSight = old.assumption || !old.returned.isNever();
+  if (!old.needsAlignment && !(promised && goesOutOfSight))
+    return true;
+  // Even without a promise, the allocator aligns for more than an element.
+  Value origin = trace.buffers[standIn.buffer].origin;
+  return standIn.shown->isPacked && standIn.shown->keepsBase &&
+         isa_and_present<memref::AllocOp, CloneOp>(origin.getDefiningOp()) &&
+         getAlignment(origin) >= promised;
+}
+
 bool bufferlens::isPlainFree(Operation *op) {
   auto conditional = dyn_cast<bufferization::DeallocOp>(op);
   return isa<memref::DeallocOp>(op) ||
@@ -93,7 +112,7 @@ private:
   const Trace &trace;
   OrderSearch search;
   Merge merge;
-  /// One trip's copy is the next one's source, so its dealloc goes only
+  /// One iteration's copy is the next one's source, so its dealloc goes only
   /// because it is handed on in turn.
   bool isChain = false;
 };
@@ -102,12 +121,12 @@ private:
 bool MergeAttempt::canShareLayout(const Pairing &pairing) const {
   const Event &read = *pairing.read;
   const Buffer &copy = trace.buffers[pairing.copy];
-  // A copy is packed, whatever its type allows.
-  bool isPacked =
-      hasIdentityLayout(read.value.getType()) ||
-      (read.extent == Extent::Whole &&
-       hasIdentityLayout(trace.buffers[pairing.source].origin.getType()));
-  return isPacked || (!copy.isLayoutSeen && copy.returned.isNever());
+  // A clone is packed, whatever its type allows.
+  bool isClone = isa<CloneOp>(read.op);
+  bool isAlike = read.shown->isPacked && (isClone || copy.elements->isPacked);
+  return (isAlike || (!copy.isLayoutSeen && copy.returned.isNever())) &&
+         (isClone || copy.elements->isDistinct) &&
+         keepsAlignment(trace, pairing.copy, read);
 }
 
 bool MergeAttempt::canShareContents(const Pairing &pairing) {
@@ -125,20 +144,32 @@ bool MergeAttempt::canShareContents(const Pairing &pairing) {
   const Timeline &to =
       isClone ? copy.timeline : planner.getFamily(pairing.copy);
   bool isWritten = !search.since(to.writes, time).empty();
+  if (isWritten && !pairing.read->shown->isDistinct)
+    return false;
   merge.changesSource |= isWritten;
-  if (!source.isShared())
-    return search.excludes({from.writes, to.reads, time, time, when}) &&
-           search.excludes(
-               {to.writes, from.reads, time, isClone ? source.birth : 0, when});
+  unsigned &lastUse = merge.lastUses.emplace_back(time);
+  for (const auto *uses : {&to.reads, &to.writes})
+    if (!uses->empty())
+      lastUse = std::max(
+          lastUse, getEndOfRepetition(trace, trace.events[uses->back()], time));
 
-  // Others can see a shared buffer, up to the moment that it is freed here.
-  ArrayRef<EventId> frees = source.timeline.frees;
-  if (!when.implies(source.freed))
-    return !isWritten &&
-           search.excludes({from.writes, to.reads, time, time, when});
-  return search.excludes({from.writes, to.reads, time, time, when,
-                          trace.events[frees.back()].time}) &&
-         search.excludes({to.writes, frees, time, 0, when});
+  OrderSearch::Query sourceWriteShows{.firsts = from.writes,
+                                      .seconds = to.reads,
+                                      .after = time,
+                                      .birth = time,
+                                      .when = when};
+  OrderSearch::Query copyWriteShows{
+      .firsts = to.writes, .seconds = from.reads, .after = time, .when = when};
+  if (!source.isShared()) {
+    copyWriteShows.birth = isClone ? source.birth : 0;
+  } else if (when.implies(source.freed)) {
+    // Others can see a shared buffer, up to the moment that it is freed here.
+    sourceWriteShows.until = trace.events[source.timeline.frees.back()].time;
+    copyWriteShows.seconds = source.timeline.frees;
+  } else if (isWritten) {
+    return false;
+  }
+  return search.excludes(sourceWriteShows) && search.excludes(copyWriteShows);
 }
 
 bool MergeAttempt::isUsedAfter(ArrayRef<EventId> frees, const Pairing &pairing,
@@ -155,13 +186,16 @@ bool MergeAttempt::isUsedAfter(ArrayRef<EventId> frees, const Pairing &pairing,
   ArrayRef<EventId> ends;
   if (used.isShared())
     ends = used.timeline.frees;
-  return llvm::any_of(
-      std::array<ArrayRef<EventId>, 3>{used.timeline.reads,
-                                       used.timeline.writes, ends},
-      [&](ArrayRef<EventId> uses) {
-        return !search.excludes(
-            {kept, uses, pairing.read->time, used.birth, pairing.read->when});
-      });
+  return llvm::any_of(std::array<ArrayRef<EventId>, 3>{used.timeline.reads,
+                                                       used.timeline.writes,
+                                                       ends},
+                      [&](ArrayRef<EventId> uses) {
+                        return !search.excludes({.firsts = kept,
+                                                 .seconds = uses,
+                                                 .after = pairing.read->time,
+                                                 .birth = used.birth,
+                                                 .when = pairing.read->when});
+                      });
 }
 
 /// Whether what frees or returns the copy, on these paths, can do so for the
@@ -177,7 +211,7 @@ bool MergeAttempt::canTakeOver(const Pairing &pairing, Cond when) {
        !isa<memref::AllocOp, memref::ReallocOp, CloneOp>(
            source.origin.getDefiningOp())))
     return false;
-  bool isWhole = read.extent == Extent::Whole;
+  bool isWhole = read.shown->extent == Extent::Whole && read.shown->keepsBase;
   if (!isWhole && copy.returned.meets(when))
     return false;
   Value base = stripViews(read.value);
@@ -219,8 +253,12 @@ bool MergeAttempt::canShareLifetime(const Pairing &pairing) {
       for (EventId id : uses) {
         const Event &use = trace.events[id];
         if ((use.op == pairing.read->op || use.action == Action::Free) &&
-            !(search.excludes({id, source.timeline.reads, 0, use.time}) &&
-              search.excludes({id, source.timeline.writes, 0, use.time})))
+            !(search.excludes({.firsts = id,
+                               .seconds = source.timeline.reads,
+                               .birth = use.time}) &&
+              search.excludes({.firsts = id,
+                               .seconds = source.timeline.writes,
+                               .birth = use.time})))
           return false;
       }
   }
@@ -342,8 +380,10 @@ bool MergeAttempt::tryDropping(Drop drop) {
           return;
         if (free.when.meets(pairing.read->when) &&
             (drop != Drop::Earlier ||
-             search.excludes({trace.buffers[other].timeline.frees, id,
-                              pairing.read->time, free.time})))
+             search.excludes({.firsts = trace.buffers[other].timeline.frees,
+                              .seconds = id,
+                              .after = pairing.read->time,
+                              .birth = free.time})))
           merge.dropped.insert(free.op);
       }
     };
@@ -381,6 +421,7 @@ bool MergeAttempt::tryGroup() {
       }
   planner.triedInGroup.insert_range(group);
   merge.copies = group.takeVector();
+  merge.lastUses.clear();
   return merge.copies.size() > 1 &&
          llvm::all_of(merge.pairings,
                       [&](const Pairing &pairing) {

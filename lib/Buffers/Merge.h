@@ -1,4 +1,24 @@
-// Whether a copy can be done without, by using its source in its place.
+// Whether a copy can be done without, by using its source in its place:
+//
+//   %a = memref.alloc()                %a = memref.alloc()
+//   linalg.fill ... outs(%a)           linalg.fill ... outs(%a)
+//   %b = bufferization.clone %a   =>
+//   memref.dealloc %a
+//   return %b                          return %a
+//
+// Why it is sound. Just after the copy, both buffers hold the same values. On
+// each path through it:
+//
+// - Contents. No write to one is followed by a read of the other, so each read
+//   sees what it saw before. If the copy is written, the source's elements are
+//   distinct, so the write shows at no other index.
+// - Lifetime. Of the frees and returns of the two, at most one stays, and it
+//   comes after all uses of both. A dealloc that goes frees nothing else.
+// - Placement. Ops that rely on the copy's strides, offset or alignment find
+//   the same in the source, and no op looks at the address of either.
+//
+// All of this is read off the trace, so it holds only as far as the trace is
+// whole. The fix takes on the `Assumption` of either buffer.
 #pragma once
 
 #include "Buffers/Trace.h"
@@ -18,6 +38,11 @@ struct Pairing {
 /// Of a `bufferization.clone` or a `memref.copy`.
 SmallVector<Pairing> getPairings(const Trace &trace, Operation *copy);
 
+/// Whether ops that rely on the alignment of `replaced` can do with what
+/// `standIn` names instead.
+bool keepsAlignment(const Trace &trace, BufferId replaced,
+                    const Event &standIn);
+
 /// A dealloc of one buffer that does nothing else.
 bool isPlainFree(Operation *op);
 
@@ -34,6 +59,8 @@ struct Merge {
   SmallVector<Operation *> newFrees;
   /// The source's contents or its end are no longer what they were.
   bool changesSource = false;
+  /// By pairing, when the copy is last used.
+  SmallVector<unsigned> lastUses;
 };
 
 class MergePlanner {

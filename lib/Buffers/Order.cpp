@@ -12,6 +12,18 @@ const LoopRun *bufferlens::findRepetition(const Trace &trace,
   return outermost;
 }
 
+unsigned bufferlens::getEndOfRepetition(const Trace &trace, const Event &event,
+                                        unsigned birth) {
+  const LoopRun *loop = findRepetition(trace, event, birth);
+  return loop ? loop->end : event.time;
+}
+
+unsigned bufferlens::getStartOfRepetition(const Trace &trace,
+                                          const Event &event, unsigned birth) {
+  const LoopRun *loop = findRepetition(trace, event, birth);
+  return (loop ? loop->begin : event.time) - 1;
+}
+
 ArrayRef<EventId> OrderSearch::since(ArrayRef<EventId> events,
                                      unsigned time) const {
   return {
@@ -26,19 +38,23 @@ bool OrderSearch::find(const Query &query,
     const Event &first = trace.events[firstId];
     const LoopRun *loop = findRepetition(trace, first, query.birth);
     ArrayRef<EventId> seconds =
-        since(query.seconds, (loop ? loop->begin : first.time) - 1);
+        since(query.seconds, getStartOfRepetition(trace, first, query.birth));
     if (seconds.empty() || first.time > query.until || !spend())
       return false;
     Cond when = first.when & query.when;
     if (when.isNever())
       continue;
+    // After the loop, its predicates are those of the last iteration, which
+    // need not be the one with the first event.
+    Cond inSomeIteration =
+        loop ? when.forgetTermsAfter(loop->lastOuterTerm) : when;
     for (EventId secondId : seconds) {
       if (!spend())
         return false;
       const Event &second = trace.events[secondId];
-      Cond both = when & second.when;
-      if ((!both.isNever() || (loop && second.time <= loop->end)) &&
-          (!accept || accept({first, second, both})))
+      bool canFollow = (loop && second.time <= loop->end) ||
+                       inSomeIteration.meets(second.when);
+      if (canFollow && (!accept || accept({first, second, when & second.when})))
         return true;
     }
   }

@@ -18,15 +18,16 @@ public:
     /// The second is one of these, on a buffer that has lived since `birth`.
     ArrayRef<EventId> seconds;
     unsigned after = 0;
-    unsigned birth = 0;
-    Cond when = Cond::always();
     unsigned until = ~0U;
+    unsigned birth = 0;
+    /// Only these paths count.
+    Cond when = Cond::always();
   };
   struct Pair {
     const Event &first;
     const Event &second;
-    /// The paths with both. If the second comes in a later trip of a loop,
-    /// this is for the two in one trip, and may be none.
+    /// The paths with both. If the first is in a loop, this is for the second
+    /// in the same iteration, or after it as the last one, and may be none.
     Cond when;
   };
 
@@ -50,9 +51,16 @@ private:
   unsigned stepsLeft = 2048;
 };
 
-/// The outermost loop around `event` that began after `birth` and whose trips
-/// are not told apart, or null.
+/// The outermost loop around `event` that began after `birth` and whose
+/// iterations are not told apart, or null.
 const LoopRun *findRepetition(const Trace &trace, const Event &event,
+                              unsigned birth);
+
+/// The time by which the event has happened in all iterations of the loops that
+/// began after `birth`, and the time before it first has.
+unsigned getEndOfRepetition(const Trace &trace, const Event &event,
+                            unsigned birth);
+unsigned getStartOfRepetition(const Trace &trace, const Event &event,
                               unsigned birth);
 
 } // namespace bufferlens

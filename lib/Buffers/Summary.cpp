@@ -2,14 +2,16 @@
 
 #include "Syntax/UnitSource.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 using namespace bufferlens;
+using Result = Summary::Result;
+
+/// A longer guard is dropped, which makes the access unconditional.
+static constexpr unsigned kMaxClauses = 8;
 
 Summary Summary::ofDeclaration(unsigned numArguments, unsigned numResults) {
-  Summary summary{.elsewhere = MayRead | MayWrite};
-  summary.arguments.assign(numArguments, Reads | MayWrite);
-  summary.results.assign(numResults, {Result::New});
+  Summary summary{.isDeclaration = true, .elsewhere = MayRead | MayWrite};
+  summary.arguments.assign(numArguments, {Reads | MayWrite | Unproved});
+  summary.results.assign(numResults, {.kind = Result::New, .isProved = false});
   return summary;
 }
 
@@ -23,41 +25,77 @@ static unsigned getAccesses(const Trace &trace, const Buffer &buffer) {
   return uses;
 }
 
-static unsigned summarizeArgument(const Trace &trace, const Buffer &buffer) {
+/// What the scalar arguments must be for one of the events to happen.
+static Summary::Guard findGuard(const Trace &trace, ArrayRef<EventId> events) {
+  Cond when;
+  for (EventId id : events)
+    if (const Event &event = trace.events[id]; event.action != Action::Return)
+      when |= event.when.forgetTermsAfter(trace.argumentOfTerm.size());
+  Summary::Guard guard;
+  if (when.isAlways())
+    return guard;
+  for (const Witness &path : trace.conditions.listPaths(when, kMaxClauses)) {
+    guard.emplace_back();
+    for (const auto &[test, passes] : path)
+      guard.back().push_back({trace.argumentOfTerm[test.term.id - 1], test.low,
+                              test.high, passes});
+  }
+  return guard;
+}
+
+static Summary::Argument summarizeArgument(const Trace &trace,
+                                           const Buffer &buffer) {
   bool frees = !buffer.freed.isNever();
   if (buffer.isOpaque || (frees && !trace.returns.implies(buffer.freed)))
-    return Summary::Anything;
-  return getAccesses(trace, buffer) | (frees ? Summary::Frees : 0) |
-         (buffer.escaped.isNever() ? 0 : Summary::Keeps) |
-         (buffer.isPinned ? Summary::Pins : 0) |
-         (buffer.isLayoutSeen ? Summary::SeesLayout : 0);
+    return {Summary::Anything};
+  return {getAccesses(trace, buffer) | (frees ? Summary::Frees : 0) |
+              (buffer.escaped.isNever() ? 0 : Summary::Keeps) |
+              (buffer.isPinned ? Summary::Pins : 0) |
+              (buffer.isLayoutSeen ? Summary::SeesLayout : 0) |
+              (buffer.needsAlignment ? Summary::NeedsAlignment : 0) |
+              (buffer.assumption ? Summary::Unproved : 0),
+          findGuard(trace, buffer.timeline.reads),
+          findGuard(trace, buffer.timeline.writes)};
 }
 
 static unsigned getArgumentNumber(const Buffer &buffer) {
   return cast<BlockArgument>(buffer.origin).getArgNumber();
 }
 
-static Summary::Result summarizeTarget(const Trace &trace,
-                                       const Target &target) {
+static Result summarizeTarget(const Trace &trace, const Target &target) {
   const Buffer &buffer = trace.buffers[target.buffer];
   if (buffer.isOpaque || buffer.freed.meets(target.when))
     return {};
   if (buffer.storage == Storage::Argument)
-    return {Summary::Result::Argument, getArgumentNumber(buffer),
-            target.extent};
+    return {.kind = target.shown == buffer.elements ? Result::Argument
+                                                    : Result::ViewOfArgument,
+            .argument = getArgumentNumber(buffer),
+            .extent = target.shown->extent,
+            .keepsBase = target.shown->keepsBase};
+  bool isProved = !buffer.assumption && !buffer.isPinned;
   if (buffer.storage == Storage::Global)
-    return {Summary::Result::Global};
+    return {.kind = Result::Global, .isProved = isProved};
   if (buffer.storage == Storage::Heap && buffer.escaped.isNever())
-    return {Summary::Result::New};
+    return {.kind = Result::New,
+            .isProved = isProved,
+            .allocator = buffer.allocator ? buffer.allocator.str() : ""};
   return {};
 }
 
+/// What holds of a result that is one or the other.
+static Result join(Result a, Result b) {
+  a.isProved = b.isProved = a.isProved && b.isProved;
+  if (a.allocator != b.allocator)
+    a.allocator = b.allocator = "";
+  return a == b ? a : Result();
+}
+
 Summary Summary::of(const Trace &trace) {
-  if (!trace.isExhaustive())
+  if (!trace.isExhaustive() || trace.controlAssumption)
     return unknown();
   if (trace.returns.isNever())
     return {.neverReturns = true};
-  Summary summary;
+  Summary summary{.elsewhere = trace.doubts.empty() ? 0U : Unproved};
   summary.arguments.resize(trace.body->getNumArguments());
   for (const Buffer &buffer : trace.buffers) {
     if (buffer.storage == Storage::Argument)
@@ -81,11 +119,9 @@ Summary Summary::of(const Trace &trace) {
     std::optional<Result> common;
     for (const Target &target : targets) {
       Result result = summarizeTarget(trace, target);
-      if ((result.kind == Result::New &&
-           returnedTwice.contains(target.buffer)) ||
-          (common && result != *common))
+      if (result.kind == Result::New && returnedTwice.contains(target.buffer))
         result = {};
-      common = result;
+      common = common ? join(*common, result) : result;
     }
     summary.results.push_back(common.value_or(Result()));
     if (summary.results.back().kind != Result::Unknown)
@@ -93,45 +129,39 @@ Summary Summary::of(const Trace &trace) {
     for (const Target &target : targets)
       if (const Buffer &buffer = trace.buffers[target.buffer];
           buffer.storage == Storage::Argument)
-        summary.arguments[getArgumentNumber(buffer)] = Anything;
+        summary.arguments[getArgumentNumber(buffer)] = {Anything};
   }
   return trace.isExhaustive() ? summary : unknown();
 }
 
-// The text is numbers: `elsewhere`, the count of arguments, each argument, and
-// three for each result.
 std::string Summary::encode() const {
   if (isUnknown || neverReturns)
     return kUnknownSummary.str();
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  out << elsewhere << ' ' << arguments.size();
-  for (unsigned uses : arguments)
-    out << ' ' << uses;
-  for (const Result &result : results)
-    out << ' ' << static_cast<unsigned>(result.kind) << ' ' << result.argument
-        << ' ' << static_cast<unsigned>(result.extent);
-  return text;
+  return nlohmann::json(*this).dump();
+}
+
+/// Whether all that it says is of arguments that it has.
+static bool isWellFormed(const Summary &summary) {
+  size_t count = summary.arguments.size();
+  for (const Summary::Argument &argument : summary.arguments)
+    for (const Summary::Guard *guard :
+         {&argument.readGuard, &argument.writeGuard})
+      for (const auto &clause : *guard)
+        if (llvm::any_of(clause, [&](auto &p) { return p.argument >= count; }))
+          return false;
+  return llvm::all_of(summary.results, [&](const Result &result) {
+    return result.kind < Result::Argument || result.argument < count;
+  });
 }
 
 Summary Summary::decode(StringRef text) {
-  SmallVector<unsigned> numbers;
-  for (StringRef word : llvm::split(text, ' '))
-    if (word.getAsInteger(10, numbers.emplace_back()))
-      return unknown();
-  if (numbers.size() < 2 || numbers[1] > numbers.size() - 2)
+  if (text == kUnknownSummary)
     return unknown();
-  Summary summary{.elsewhere = numbers[0]};
-  ArrayRef<unsigned> rest = ArrayRef(numbers).drop_front(2);
-  summary.arguments.assign(rest.take_front(numbers[1]));
-  for (rest = rest.drop_front(numbers[1]); rest.size() >= 3;
-       rest = rest.drop_front(3)) {
-    if (rest[0] > Result::Argument ||
-        (rest[0] == Result::Argument && rest[1] >= numbers[1]) ||
-        rest[2] > static_cast<unsigned>(Extent::Part))
-      return unknown();
-    summary.results.push_back({static_cast<Result::Kind>(rest[0]), rest[1],
-                               static_cast<Extent>(rest[2])});
+  // The attribute that holds the text can also be written by hand.
+  try {
+    auto summary = nlohmann::json::parse(text).get<Summary>();
+    return isWellFormed(summary) ? summary : unknown();
+  } catch (const nlohmann::json::exception &) {
+    return unknown();
   }
-  return summary;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Buffers/Trace.h"
+#include "Support/Fields.h"
 
 #include <string>
 
@@ -20,15 +21,48 @@ struct Summary {
     Keeps = 32,
     Pins = 64,
     SeesLayout = 128,
-    Anything = 256
+    NeedsAlignment = 256,
+    /// The rest holds only under an `Assumption`.
+    Unproved = 512,
+    Anything = 1024
+  };
+
+  /// That a scalar argument lies from `low` to `high`, or does not.
+  struct Predicate {
+    unsigned argument = 0;
+    int64_t low = 1;
+    int64_t high = 1;
+    bool holds = true;
+
+    bool operator==(const Predicate &) const = default;
+    BUFFERLENS_FIELDS(Predicate, argument, low, high, holds)
+  };
+  /// It holds if all the predicates of some clause do, or there is no clause.
+  using Guard = std::vector<std::vector<Predicate>>;
+
+  struct Argument {
+    unsigned uses = 0;
+    /// It is read, or written, only in calls for which these hold.
+    Guard readGuard;
+    Guard writeGuard;
+
+    bool operator==(const Argument &) const = default;
+    BUFFERLENS_FIELDS(Argument, uses, readGuard, writeGuard)
   };
 
   struct Result {
-    enum Kind : uint8_t { Unknown, New, Global, Argument };
+    enum Kind : uint8_t { Unknown, New, Global, Argument, ViewOfArgument };
     Kind kind = Unknown;
     unsigned argument = 0;
     Extent extent = Extent::Whole;
+    bool keepsBase = true;
+    bool isProved = true;
+    /// As in `Buffer`.
+    std::string allocator;
+
     bool operator==(const Result &) const = default;
+    BUFFERLENS_FIELDS(Result, kind, argument, extent, keepsBase, isProved,
+                      allocator)
   };
 
   /// It may do anything.
@@ -43,9 +77,12 @@ struct Summary {
   bool isUnknown = false;
   /// No path is known to return yet: where the search in a recursion starts.
   bool neverReturns = false;
+  bool isDeclaration = false;
   unsigned elsewhere = 0;
-  SmallVector<unsigned> arguments;
-  SmallVector<Result> results;
+  std::vector<Argument> arguments;
+  std::vector<Result> results;
+
+  BUFFERLENS_FIELDS(Summary, isDeclaration, elsewhere, arguments, results)
 };
 
 } // namespace bufferlens

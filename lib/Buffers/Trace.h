@@ -3,8 +3,12 @@
 #pragma once
 
 #include "Buffers/Conditions.h"
+#include "Buffers/Elements.h"
+#include "Dialects/OpKnowledge.h"
 
 #include "mlir/IR/Operation.h"
+
+#include <deque>
 
 namespace bufferlens {
 
@@ -21,13 +25,11 @@ enum class Storage : uint8_t {
   Unknown
 };
 
-/// How much of its buffer a value shows.
-enum class Extent : uint8_t { Whole, Unsure, Part };
-
 /// A buffer that a value stands for on some paths.
 struct Target {
   BufferId buffer;
-  Extent extent;
+  /// What the value shows of it.
+  const Elements *shown;
   Cond when;
 };
 using Targets = SmallVector<Target, 1>;
@@ -41,15 +43,18 @@ enum class Action : uint8_t {
   /// It goes where the model cannot follow, and may be freed there.
   Escape,
   /// Stack memory is passed out of its scope.
-  Outlive
+  Outlive,
+  /// An assertion fails, which ends the program.
+  Abort
 };
 
 struct Event {
   Action action;
   /// False if the op merely might do this, like a call of a declaration.
   bool isDefinite;
-  Extent extent;
   BufferId buffer;
+  /// What `value` shows of the buffer.
+  const Elements *shown;
   /// Shared by the events of one run of one op, which have no order.
   unsigned time;
   /// The innermost run of a loop that holds it.
@@ -70,13 +75,18 @@ struct Timeline {
   SmallVector<EventId, 2> frees;
 };
 
-/// An op in a loop that is followed for several trips makes several buffers.
+/// An op in a loop that is followed for several iterations makes several
+/// buffers.
 struct Buffer {
   Storage storage;
   /// Null only for `Trace::kElsewhere`.
   Value origin;
   unsigned birth = 0;
   Cond born;
+  /// What `origin` shows.
+  const Elements *elements = nullptr;
+  /// The dialect whose dealloc must free it; null if that is not known.
+  StringAttr allocator;
   /// The other values that may stand for it or a view of it.
   SmallVector<Value, 2> aliases;
   Timeline timeline;
@@ -91,17 +101,22 @@ struct Buffer {
   bool isPinned = false;
   /// Some op depends on its strides or offset beyond what its type says.
   bool isLayoutSeen = false;
-  /// It goes from one trip of a loop to the next.
+  /// Some op needs it to be aligned for more than one element.
+  bool needsAlignment = false;
+  /// It goes from one iteration of a loop to the next.
   bool isCarried = false;
   /// It is freed wrongly, or used after its end.
   bool isFaulty = false;
+  /// The first reason why more may happen to it than the trace holds. A fix
+  /// that concerns it is then unsafe.
+  Assumption assumption;
 
   bool isLocal() const {
     return storage == Storage::Heap || storage == Storage::Stack;
   }
   /// Whether values that the model takes for other buffers may reach it.
   bool isShared() const { return !isLocal() || isOpaque || !escaped.isNever(); }
-  /// Whether the trace holds all that happens to it.
+  /// Whether the trace holds all that happens to it, given its `assumption`.
   bool isFixable() const {
     return !isOpaque && !isPinned && !isFaulty && escaped.isNever();
   }
@@ -112,9 +127,19 @@ struct LoopRun {
   unsigned begin = 0;
   unsigned end = 0;
   unsigned parent = 0;
-  /// The trips that were followed stand for any number, so each event in it
-  /// may come after each other.
+  /// The iterations that were followed stand for any number, so each event in
+  /// it may come after each other.
   bool repeats = false;
+  /// Later terms were computed in it, and differ between its iterations.
+  unsigned lastOuterTerm = 0;
+  /// Set if its iterations may run at the same time.
+  Operation *parallelOp = nullptr;
+};
+
+/// A moment at which shared memory may be touched, though no event says so.
+struct Doubt {
+  unsigned time;
+  Assumption assumption;
 };
 
 /// One run of a block's last op.
@@ -159,6 +184,10 @@ struct Trace {
   /// A function's body, or a region of an op outside any function.
   Region *body = nullptr;
   Conditions conditions;
+  /// The first terms are the scalar arguments; these are their numbers.
+  SmallVector<unsigned> argumentOfTerm;
+  /// Holds what targets and events point to.
+  std::deque<Elements> elements;
   std::vector<Buffer> buffers;
   std::vector<Event> events;
   DenseMap<Operation *, SmallVector<EventId, 2>> eventsByOp;
@@ -166,6 +195,11 @@ struct Trace {
   Timeline shared;
   /// The first of them that has an origin, if any has.
   BufferId firstShared = kElsewhere;
+  /// In order.
+  std::vector<Doubt> doubts;
+  /// Set if the paths themselves rest on one, as when a branch compares the
+  /// address of a buffer that is only assumed to be new.
+  Assumption controlAssumption;
   /// Run 0 is the whole function.
   std::vector<LoopRun> loopRuns;
   std::vector<BlockEnd> blockEnds;

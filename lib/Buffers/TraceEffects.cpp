@@ -1,33 +1,69 @@
 // The part of the tracer that records what each op does to buffers.
+#include "Buffers/Accesses.h"
 #include "Buffers/Tracer.h"
 #include "Buffers/Views.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
-#include "llvm/ADT/MapVector.h"
+#include "mlir/Support/DebugStringHelper.h"
 
 using namespace bufferlens;
 
-Tracer::Fact Tracer::newBuffer(Storage storage, Value origin) {
-  trace.buffers.push_back({storage, origin, time, path});
-  auto id = static_cast<BufferId>(trace.buffers.size() - 1);
-  return {.targets = {{id, Extent::Whole, Cond::always()}}};
+const Elements *Tracer::keep(Elements elements) {
+  return &trace.elements.emplace_back(std::move(elements));
 }
 
-void Tracer::allocate(Storage storage, Value result) {
+Tracer::Fact Tracer::newBuffer(Storage storage, Value origin) {
+  const Elements *all =
+      keep(origin ? Elements::allOf(origin.getType()) : Elements());
+  Buffer &buffer =
+      trace.buffers.emplace_back(Buffer{storage, origin, time, path, all});
+  if (current->around.unmodelled)
+    buffer.assumption = {Assumption::Region, current->around.unmodelled};
+  auto id = static_cast<BufferId>(trace.buffers.size() - 1);
+  return {.targets = {{id, all, Cond::always()}}};
+}
+
+/// In such a space, all threads that run an allocation get the same buffer.
+static bool isWorkgroupSpace(Attribute space) {
+  // NVVM and AMDGPU both give it this number.
+  constexpr int64_t kWorkgroupNumber = 3;
+  if (auto number = dyn_cast<IntegerAttr>(space))
+    return number.getValue() == kWorkgroupNumber;
+  std::string name = StringRef(debugString(space)).lower();
+  return StringRef(name).contains("workgroup") ||
+         StringRef(name).contains("shared");
+}
+
+Buffer &Tracer::allocate(Storage storage, Value result) {
+  Operation *op = result.getDefiningOp();
   Fact fact = newBuffer(storage, result);
-  record(Action::Allocate, result.getDefiningOp(), result, fact.targets);
+  record(Action::Allocate, op, result, fact.targets);
+  Attribute space = cast<BaseMemRefType>(result.getType()).getMemorySpace();
+  if (space && isWorkgroupSpace(space))
+    mark(fact.targets, &Buffer::isPinned);
+  else if (space && !isa<IntegerAttr>(space))
+    assume(fact.targets, {Assumption::MemorySpace, op});
+  Buffer &buffer = trace.buffers[fact.targets.front().buffer];
   define(result, std::move(fact));
+  return buffer;
 }
 
 Tracer::Fact Tracer::makeUnknown(Value value, Trust trust) {
   if (!isBuffer(value))
     return makeScalar(value, newTerm(trust));
   Fact fact = newBuffer(Storage::Unknown, value);
-  fact.targets[0].extent = Extent::Unsure;
+  // It may itself be a view.
+  trace.elements.back().extent = Extent::Unsure;
   trace.buffers.back().isOpaque = true;
   return fact;
+}
+
+void Tracer::assume(const Targets &targets, Assumption assumption) {
+  for (const Target &target : targets)
+    if (Assumption &first = trace.buffers[target.buffer].assumption; !first)
+      first = assumption;
 }
 
 void Tracer::mark(const Targets &targets, bool Buffer::*flag) {
@@ -41,7 +77,7 @@ void Tracer::addTargets(Targets &into, const Targets &from, Cond when) {
     if (target.when.isNever())
       continue;
     auto *same = llvm::find_if(into, [&](const Target &other) {
-      return other.buffer == target.buffer && other.extent == target.extent;
+      return other.buffer == target.buffer && *other.shown == *target.shown;
     });
     if (same != into.end())
       same->when |= target.when;
@@ -61,7 +97,7 @@ void Tracer::record(Action action, Operation *op, Value value,
     Cond when = path & target.when;
     if (when.isNever())
       continue;
-    trace.events.push_back({action, isDefinite, target.extent, target.buffer,
+    trace.events.push_back({action, isDefinite, target.buffer, target.shown,
                             time, loopRun, op, value, path, when});
     Buffer &buffer = trace.buffers[target.buffer];
     if (action == Action::Return)
@@ -72,8 +108,9 @@ void Tracer::record(Action action, Operation *op, Value value,
       continue;
     buffer.freed |= when;
     oldestFreed = std::min(oldestFreed, buffer.birth);
-    if (current->enclosure != FlowGraph::kNone &&
-        buffer.birth < enclosureBegins[current->enclosure])
+    if (unsigned enclosure = current->around.enclosure;
+        enclosure != FlowGraph::kNone &&
+        buffer.birth < enclosureRuns[enclosure].begin)
       buffer.isOpaque = true;
   }
 }
@@ -96,17 +133,23 @@ void Tracer::applyUses(Operation *op, const Targets &targets, Value value,
     mark(targets, &Buffer::isPinned);
   if (uses & Summary::SeesLayout)
     mark(targets, &Buffer::isLayoutSeen);
+  if (uses & Summary::NeedsAlignment)
+    mark(targets, &Buffer::needsAlignment);
 }
 
 void Tracer::touchElsewhere(Operation *op, unsigned uses) {
   if (uses)
-    applyUses(op, {{Trace::kElsewhere, Extent::Unsure, Cond::always()}},
+    applyUses(op,
+              {{Trace::kElsewhere, trace.buffers[Trace::kElsewhere].elements,
+                Cond::always()}},
               nullptr, uses);
 }
 
 void Tracer::runOp(Operation *op) {
   if (auto dealloc = dyn_cast<bufferization::DeallocOp>(op))
     return runDealloc(dealloc);
+  if (auto assertion = dyn_cast<cf::AssertOp>(op))
+    return runAssertion(op, assertion.getArg());
   defineScalars(op);
   if (runAlias(op))
     return;
@@ -115,6 +158,17 @@ void Tracer::runOp(Operation *op) {
   if (auto effects = dyn_cast<MemoryEffectOpInterface>(op))
     return runEffects(effects);
   runUndeclared(op);
+}
+
+/// A path ends only where the assertion surely fails. Ending the others would
+/// make all that follows conditional, so they are recorded for the alarms.
+void Tracer::runAssertion(Operation *op, Value predicate) {
+  Cond holds = getTruth(predicate);
+  if (!path.meets(holds))
+    path = {};
+  record(
+      Action::Abort, op, nullptr,
+      {{Trace::kElsewhere, trace.buffers[Trace::kElsewhere].elements, !holds}});
 }
 
 /// Handles the ops that only give a buffer another name, or take its address.
@@ -140,7 +194,8 @@ bool Tracer::runAlias(Operation *op) {
       trace.buffers.back().birth = 0;
       trace.buffers.back().born = Cond::always();
     }
-    define(first, {{{entry->second, Extent::Whole, Cond::always()}}});
+    define(first, {{{entry->second, trace.buffers[entry->second].elements,
+                     Cond::always()}}});
     return true;
   }
   if (auto select = dyn_cast<SelectLikeOpInterface>(op)) {
@@ -162,9 +217,12 @@ bool Tracer::runAlias(Operation *op) {
     // It promises that no two of them alias.
     if (isa<memref::DistinctObjectsOp>(op))
       mark(fact.targets, &Buffer::isPinned);
-    if (source)
-      for (Target &target : fact.targets)
-        target.extent = getViewExtent(result, target.extent);
+    if (mayContradictItsType(op))
+      assume(fact.targets, {Assumption::Strides, op});
+    for (Target &target : fact.targets)
+      if (Elements shown = target.shown->getView(result);
+          source && shown != *target.shown)
+        target.shown = keep(std::move(shown));
     define(result, std::move(fact));
   }
   // Such as the shape of a reshape.
@@ -175,20 +233,40 @@ bool Tracer::runAlias(Operation *op) {
   return true;
 }
 
-/// Whether a value of this type cannot lead back to a buffer.
-static bool isPlainData(Type type) {
-  return type.isIntOrIndexOrFloat() || isa<VectorType, ComplexType>(type);
-}
-
 /// These declare a write only so that they are not removed.
-static bool onlyPrintsOrTraps(Operation *op) {
-  return llvm::is_contained<StringRef>(
-      {"vector.print", "cf.assert", "gpu.printf"},
-      op->getName().getStringRef());
+static bool onlyPrints(Operation *op) {
+  return llvm::is_contained<StringRef>({"vector.print", "gpu.printf"},
+                                       op->getName().getStringRef());
 }
 
-static bool isAsyncToken(Type type) {
-  return type.getAbstractType().getName() == "gpu.async_token";
+/// What an op does, or may do, beyond its declared effects.
+void Tracer::noteWhatIsUndeclared(Operation *op) {
+  // Once bufferized, a tensor may live in any shared buffer.
+  if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>))
+    touchElsewhere(op, Summary::MayRead | Summary::MayWrite);
+  for (OpOperand &operand : op->getOpOperands())
+    if (isBuffer(operand.get()) && reliesOnAlignment(operand))
+      mark(getTargets(operand.get()), &Buffer::needsAlignment);
+  if (isModelled(op))
+    return;
+
+  Assumption assumption{Assumption::Op, op};
+  bool isAsync = isAsynchronous(op);
+  // The results of a region branch are not defined yet.
+  ValueRange results = op == current->branch ? ValueRange() : op->getResults();
+  for (Value value :
+       llvm::concat<Value>(ValueRange(op->getOperands()), results)) {
+    if (!isBuffer(value) || !facts.contains(value))
+      continue;
+    assume(getTargets(value), assumption);
+    if (isAsync)
+      mark(getTargets(value), &Buffer::isPinned);
+  }
+  // It may be what waits for another thread or device.
+  bool onlyComputes = op->getNumResults() != 0 && isMemoryEffectFree(op) &&
+                      llvm::all_of(op->getOperandTypes(), isPlainData);
+  if (!onlyComputes)
+    trace.doubts.push_back({time, assumption});
 }
 
 void Tracer::runEffects(MemoryEffectOpInterface op) {
@@ -209,7 +287,7 @@ void Tracer::runEffects(MemoryEffectOpInterface op) {
         allocated[value] = Storage::Heap;
     } else if (!value || !isBuffer(value)) {
       // It may get there through a pointer.
-      if (!onlyPrintsOrTraps(op))
+      if (!onlyPrints(op))
         unnamed |= isRead ? Summary::MayRead : Summary::MayWrite;
     } else if (isa<MemoryEffects::Free>(kind)) {
       uses[value] |= Summary::Frees;
@@ -219,14 +297,16 @@ void Tracer::runEffects(MemoryEffectOpInterface op) {
   }
   touchElsewhere(op, unnamed);
 
-  bool isAsync = op->getName().stripDialect() == "dma_start";
-  bool mayAlias = op->hasTrait<OpTrait::IsTerminator>();
-  for (Value result : op->getResults()) {
-    if (isAsyncToken(result.getType()))
-      isAsync = true;
-    else
-      mayAlias |= !isPlainData(result.getType()) && !allocated.contains(result);
-  }
+  // The result of an unrealized cast may be the buffer's address.
+  bool mayAlias = op->hasTrait<OpTrait::IsTerminator>() ||
+                  isa<UnrealizedConversionCastOp>(op) ||
+                  llvm::any_of(op->getResults(), [&](Value result) {
+                    return !isPlainData(result.getType()) &&
+                           !isToken(result.getType()) &&
+                           !allocated.contains(result);
+                  });
+  // Tensor ops may come to work in the destination ahead of time.
+  bool sharesWithTensor = isa<bufferization::MaterializeInDestinationOp>(op);
   SmallPtrSet<Value, 4> seen;
   for (Value operand : op->getOperands()) {
     if (!isBuffer(operand) || !seen.insert(operand).second)
@@ -241,19 +321,22 @@ void Tracer::runEffects(MemoryEffectOpInterface op) {
     // As in a realloc, the contents live on in the result.
     if ((use & Summary::Frees) && !allocated.empty())
       use |= Summary::Reads;
-    bool loadsBuffer = op->getNumResults() == 1 &&
+    bool loadsBuffer = (use & Summary::Reads) && op->getNumResults() == 1 &&
                        op->getResult(0).getType() ==
                            cast<ShapedType>(operand.getType()).getElementType();
     if (mayAlias && !loadsBuffer)
       use |= Summary::Keeps;
     applyUses(op, getTargets(operand), operand,
-              use | (isAsync ? Summary::Pins : 0));
+              use | (sharesWithTensor ? Summary::Pins : 0));
   }
 
   for (Value result : llvm::make_filter_range(op->getResults(), isBuffer)) {
     if (auto storage = allocated.find(result); storage != allocated.end()) {
-      allocate(storage->second, result);
-      trace.buffers.back().isPinned = isAsync;
+      StringRef dialect = isa<bufferization::CloneOp>(op)
+                              ? memref::MemRefDialect::getDialectNamespace()
+                              : op->getName().getDialectNamespace();
+      allocate(storage->second, result).allocator =
+          StringAttr::get(op->getContext(), dialect);
       continue;
     }
     define(result, makeUnknown(result, Trust::Flag));
@@ -269,63 +352,13 @@ void Tracer::runEffects(MemoryEffectOpInterface op) {
 void Tracer::runUndeclared(Operation *op) {
   unsigned access = Summary::MayRead | Summary::MayWrite;
   if (!op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() &&
-      !op->hasTrait<OpTrait::IsTerminator>() && !onlyPrintsOrTraps(op))
+      !op->hasTrait<OpTrait::IsTerminator>() && !onlyPrints(op))
     touchElsewhere(op, access);
   for (Value operand : llvm::make_filter_range(op->getOperands(), isBuffer))
     applyUses(op, getTargets(operand), operand,
               op->isRegistered() ? access | Summary::Keeps : Summary::Anything);
   for (Value result : llvm::make_filter_range(op->getResults(), isBuffer))
     define(result, makeUnknown(result, Trust::Flag));
-}
-
-void Tracer::runCall(CallOpInterface call) {
-  const Summary &summary = getSummary(call);
-  if (summary.neverReturns) {
-    path = {};
-    return;
-  }
-  OperandRange arguments = call.getArgOperands();
-  // The callee of an asynchronous call goes on after it.
-  bool isKnown = !summary.isUnknown &&
-                 summary.arguments.size() == arguments.size() &&
-                 summary.results.size() == call->getNumResults() &&
-                 call->getName().getDialectNamespace() != "async";
-  touchElsewhere(call, isKnown ? summary.elsewhere
-                               : Summary::MayRead | Summary::MayWrite);
-  // A tensor or a pointer that it returns may lead to an argument.
-  bool mayWrap = llvm::any_of(call->getResults(), [](Value result) {
-    return !isBuffer(result) && !isPlainData(result.getType());
-  });
-  // A callee's frees come after its uses, of whichever argument.
-  for (unsigned mask : {~unsigned{Summary::Frees}, unsigned{Summary::Frees}})
-    for (auto [index, argument] : llvm::enumerate(arguments)) {
-      if (!isBuffer(argument))
-        continue;
-      unsigned uses = isKnown ? summary.arguments[index] : Summary::Anything;
-      applyUses(call, getTargets(argument), argument,
-                (uses | (mayWrap ? Summary::Keeps : 0)) & mask);
-    }
-
-  for (auto [index, result] : llvm::enumerate(call->getResults())) {
-    if (!isBuffer(result))
-      continue;
-    Summary::Result origin =
-        isKnown ? summary.results[index] : Summary::Result();
-    if (origin.kind == Summary::Result::New) {
-      allocate(Storage::Heap, result);
-    } else if (origin.kind == Summary::Result::Global) {
-      define(result, newBuffer(Storage::Global, result));
-    } else if (origin.kind == Summary::Result::Argument &&
-               isBuffer(arguments[origin.argument])) {
-      Fact fact{getTargets(arguments[origin.argument])};
-      for (Target &target : fact.targets)
-        target.extent =
-            origin.extent == Extent::Whole ? target.extent : origin.extent;
-      define(result, std::move(fact));
-    } else {
-      define(result, makeUnknown(result, Trust::Flag));
-    }
-  }
 }
 
 void Tracer::runDealloc(bufferization::DeallocOp op) {

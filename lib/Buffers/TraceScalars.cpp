@@ -62,17 +62,48 @@ Term Tracer::subtract(const Term &a, const Term &b, bool isSigned) {
   return differences.try_emplace({a.id, b.id, isSigned}, fresh).first->second;
 }
 
+/// Whether their aligned pointers are equal.
 Cond Tracer::isSameBuffer(const Targets &a, const Targets &b) {
   Cond same;
   for (const Target &x : a)
     for (const Target &y : b) {
-      if (x.buffer == y.buffer)
-        same |= x.when & y.when;
-      else if (trace.buffers[x.buffer].isShared() &&
-               trace.buffers[y.buffer].isShared())
-        same |= x.when & y.when & newChoice(Trust::Flag);
+      const Buffer &first = trace.buffers[x.buffer];
+      const Buffer &second = trace.buffers[y.buffer];
+      Cond both = x.when & y.when;
+      if (x.buffer == y.buffer && x.shown->keepsBase && y.shown->keepsBase) {
+        same |= both;
+        continue;
+      }
+      // The address of a freed buffer may have been given to the other.
+      bool mayBeOne =
+          x.buffer == y.buffer || (first.isShared() && second.isShared());
+      Cond unsure = mayBeOne ? both : both & (first.freed | second.freed);
+      if (!unsure.isNever())
+        same |= unsure & newChoice(Trust::Flag);
+      else if (Assumption open =
+                   first.assumption ? first.assumption : second.assumption)
+        trace.controlAssumption = open;
     }
   return same;
+}
+
+/// The paths on which a callee's guard holds of these arguments.
+Cond Tracer::evaluateGuard(const Summary::Guard &guard, ValueRange arguments) {
+  Cond any = Cond::constant(guard.empty());
+  for (const auto &clause : guard) {
+    Cond all = Cond::always();
+    for (auto [index, low, high, holds] : clause) {
+      Value argument = arguments[index];
+      Cond inRange =
+          argument.getType().isInteger(1)
+              ? getTruth(argument)
+              : trace.conditions.get(
+                    {.term = getTerm(argument), .low = low, .high = high});
+      all = all & (holds ? inRange : !inRange);
+    }
+    any |= all;
+  }
+  return any;
 }
 
 Cond Tracer::compare(arith::CmpIOp op) {
@@ -208,7 +239,8 @@ static std::optional<OpFoldResult> getPlainBound(affine::AffineBound bound) {
   return std::nullopt;
 }
 
-Cond Tracer::runsAnotherTrip(LoopLikeOpInterface loop, unsigned trips) {
+Cond Tracer::runsAnotherIteration(LoopLikeOpInterface loop,
+                                  unsigned iterations) {
   std::optional<OpFoldResult> from = loop.getSingleLowerBound();
   std::optional<OpFoldResult> to = loop.getSingleUpperBound();
   std::optional<OpFoldResult> step = loop.getSingleStep();
@@ -222,14 +254,14 @@ Cond Tracer::runsAnotherTrip(LoopLikeOpInterface loop, unsigned trips) {
     return constantTerm(cast<IntegerAttr>(cast<Attribute>(bound)).getInt());
   };
 
-  Test ends{.low = Test::kMin, .loop = loop, .trips = trips};
+  Test ends{.low = Test::kMin, .loop = loop, .iterations = iterations};
   auto counted = dyn_cast<scf::ForOp>(*loop);
   if (from && to && step && !(counted && counted.getUnsignedCmp())) {
     Term lower = toTerm(*from);
     Term upper = toTerm(*to);
-    std::optional<int64_t> stride = trips ? toTerm(*step).constant : 0;
+    std::optional<int64_t> stride = iterations ? toTerm(*step).constant : 0;
     if (std::optional<int64_t> covered =
-            stride ? llvm::checkedMulAdd<int64_t>(*stride, trips,
+            stride ? llvm::checkedMulAdd<int64_t>(*stride, iterations,
                                                   lower.constant.value_or(0))
                    : std::nullopt) {
       ends.term = lower.constant ? upper : subtract(upper, lower, true);
@@ -241,7 +273,7 @@ Cond Tracer::runsAnotherTrip(LoopLikeOpInterface loop, unsigned trips) {
       combineTerms(loop->getOperands().drop_back(loop.getInits().size()));
   ends.term.trust = std::max(ends.term.trust, Trust::Unsure);
   Cond isOver = trace.conditions.get(ends);
-  if (trips > 0)
+  if (iterations > 0)
     trace.conditions.grant(isOver);
   return !isOver;
 }
@@ -302,7 +334,8 @@ SmallVector<Cond, 2> Tracer::chooseEdges(const Node &node) {
     auto loop = dyn_cast<LoopLikeOpInterface>(holder);
     if (loop && holder->getNumRegions() == 1 && loop.getSingleInductionVar())
       return chooseRegion(
-          runsAnotherTrip(loop, isLatch ? loopStates[node.loop].trip + 1 : 0),
+          runsAnotherIteration(
+              loop, isLatch ? loopStates[node.loop].iteration + 1 : 0),
           holder->getRegion(0));
     if (!isLatch && isa<affine::AffineIfOp>(op))
       return chooseRegion(

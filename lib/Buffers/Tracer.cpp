@@ -6,14 +6,16 @@
 
 using namespace bufferlens;
 
-/// One trip to make a buffer, one to hold it, and one to see what that did.
-static constexpr unsigned kTripsWhenCarrying = 3;
+/// One iteration to make a buffer, one to hold it, and one to see what that
+/// did.
+static constexpr unsigned kIterationsWhenCarrying = 3;
 
 void Tracer::run() {
   budget = Trace::kBaseSteps + Trace::kStepsPerOp * graph.numOps;
   trace.conditions.setBudget(budget);
   trace.loopRuns.emplace_back();
   path = Cond::always();
+  current = &graph.nodes.front();
   newBuffer(Storage::Unknown, nullptr);
   if (graph.isTooDeep) {
     trace.limit = Limit::Nesting;
@@ -25,7 +27,7 @@ void Tracer::run() {
   trace.events.reserve(graph.numOps);
   waiting.resize(graph.nodes.size());
   loopStates.resize(graph.loops.size());
-  enclosureBegins.resize(graph.enclosures.size());
+  enclosureRuns.resize(graph.enclosures.size());
 
   Arrival entry{0, path};
   bool isFunction = isa<FunctionOpInterface>(trace.body->getParentOp());
@@ -38,6 +40,7 @@ void Tracer::run() {
     else
       entry.facts.emplace_back(
           makeScalar(argument, newTerm(Trust::Input, input)));
+    trace.argumentOfTerm.resize(numTerms, argument.getArgNumber());
   }
   waiting[0].push_back(std::move(entry));
   runMembers(0);
@@ -60,6 +63,9 @@ void Tracer::buildTimelines() {
       trace.firstShared = id;
   for (auto [index, end] : llvm::enumerate(trace.blockEnds))
     trace.endsByBlock[end.op->getBlock()].push_back(index);
+  assert(llvm::is_sorted(trace.events,
+                         [](auto &a, auto &b) { return a.time < b.time; }) &&
+         "searches rely on the order of events");
   trace.eventsByOp.reserve(trace.events.size());
   for (auto [id, event] : llvm::enumerate(trace.events)) {
     trace.eventsByOp[event.op].push_back(id);
@@ -74,9 +80,15 @@ void Tracer::buildTimelines() {
     else
       continue;
     (buffer.timeline.*list).push_back(id);
+    // What a function without a body was given, or returned, may be shared.
     if (buffer.isShared())
       (trace.shared.*list).push_back(id);
+    else if (buffer.assumption)
+      trace.doubts.push_back({event.time, buffer.assumption});
   }
+  llvm::stable_sort(trace.doubts, [](const Doubt &a, const Doubt &b) {
+    return a.time < b.time;
+  });
 }
 
 void Tracer::runMembers(unsigned loop) {
@@ -90,24 +102,31 @@ void Tracer::runMembers(unsigned loop) {
   }
 }
 
-/// Most loops look the same on every trip and are followed once. Others are
-/// followed for as many trips as it takes to see one trip affect another.
+/// Most loops look the same on every iteration and are followed once. Others
+/// are followed for as many iterations as it takes to see one iteration affect
+/// another.
 void Tracer::runLoop(unsigned loop) {
   unsigned header = graph.loops[loop].header;
   const Node &head = graph.nodes[header];
   unsigned begin = ++time;
   unsigned outerRun = std::exchange(loopRun, trace.loopRuns.size());
   unsigned outerFreed = std::exchange(oldestFreed, ~0U);
-  trace.loopRuns.push_back({begin, 0, outerRun, /*repeats=*/true});
-  if (head.opens != FlowGraph::kNone)
-    enclosureBegins[head.opens] = begin;
+  trace.loopRuns.push_back({.begin = begin,
+                            .parent = outerRun,
+                            .repeats = true,
+                            .lastOuterTerm = numTerms});
+  if (head.opens != FlowGraph::kNone) {
+    enclosureRuns[head.opens] = {begin, firstEventOfOp,
+                                 static_cast<EventId>(trace.events.size())};
+    trace.loopRuns.back().parallelOp = graph.enclosures[head.opens].op;
+  }
 
   loopStates[loop] = {};
-  unsigned trips = graph.loops[loop].numExits > 1 ? 2 : 1;
-  bool carriesBuffers = false;
+  unsigned iterations = graph.loops[loop].numExits > 1 ? 2 : 1;
+  bool &carriesBuffers = loopStates[loop].carriesBuffers;
   SmallVector<Fact, 0> before;
-  for (unsigned &trip = loopStates[loop].trip;
-       trip < trips && !waiting[header].empty() && !isStopped();) {
+  for (unsigned &iteration = loopStates[loop].iteration;
+       iteration < iterations && !waiting[header].empty() && !isStopped();) {
     runMembers(loop);
     before.clear();
     for (Value input : head.inputs)
@@ -115,13 +134,13 @@ void Tracer::runLoop(unsigned loop) {
     Change change = compareCarried(header, before, begin);
     carriesBuffers |= change.buffers;
     if (change.buffers || change.flags)
-      trips = kTripsWhenCarrying;
+      iterations = kIterationsWhenCarrying;
     else if (oldestFreed < begin && head.opens == FlowGraph::kNone)
-      trips = std::max(trips, 2U);
-    if (++trip != kTripsWhenCarrying - 1 || !change.flags)
+      iterations = std::max(iterations, 2U);
+    if (++iteration != kIterationsWhenCarrying - 1 || !change.flags)
       continue;
-    // Later trips may see other flags. Forgetting them covers those trips,
-    // but would part an ownership flag from its buffer.
+    // Later iterations may see other flags. Forgetting them covers those
+    // iterations, but would part an ownership flag from its buffer.
     trace.missesPaths |= carriesBuffers;
     if (!carriesBuffers)
       for (Arrival &arrival : waiting[header])
@@ -158,7 +177,7 @@ Tracer::Change Tracer::compareCarried(unsigned header, ArrayRef<Fact> before,
       bool isSame =
           fact && llvm::all_of(fact->targets, [&](const Target &now) {
             return llvm::any_of(before[slot].targets, [&](const Target &was) {
-              return was.buffer == now.buffer && was.extent == now.extent &&
+              return was.buffer == now.buffer && *was.shown == *now.shown &&
                      (now.when & arrival.when).implies(was.when);
             });
           });
@@ -168,7 +187,7 @@ Tracer::Change Tracer::compareCarried(unsigned header, ArrayRef<Fact> before,
       for (const Target &target : fact->targets) {
         Buffer &buffer = trace.buffers[target.buffer];
         buffer.isCarried = true;
-        // It may go on for more trips than are followed.
+        // It may go on for more iterations than are followed.
         auto held = slots.find(target.buffer);
         if (held != slots.end() &&
             (held->second != slot || buffer.birth > loopBegin))
@@ -176,7 +195,8 @@ Tracer::Change Tracer::compareCarried(unsigned header, ArrayRef<Fact> before,
         // Where it ends up depends on a count that was not followed.
         const LoopState &state = loopStates[graph.nodes[header].loop];
         if (held != slots.end() && held->second != slot &&
-            state.trip == kTripsWhenCarrying - 1 && !state.isCountFree)
+            state.iteration == kIterationsWhenCarrying - 1 &&
+            !state.isCountFree)
           buffer.isOpaque = true;
       }
     }
@@ -186,16 +206,17 @@ Tracer::Change Tracer::compareCarried(unsigned header, ArrayRef<Fact> before,
 /// Takes the paths that would go round again out of the loop.
 void Tracer::leaveLoop(unsigned loop) {
   SmallVector<Arrival, 0> &arrivals = waiting[graph.loops[loop].header];
-  llvm::erase_if(arrivals, [&](const Arrival &arrival) {
+  for (Arrival &arrival : arrivals) {
     const Node &latch = graph.nodes[arrival.from];
     const auto *exit =
         llvm::find_if(latch.edges, [](const Edge &e) { return e.leavesLoop; });
     if (latch.loop != loop || exit == latch.edges.end())
-      return false;
+      continue;
     current = &latch;
-    follow(arrival.from, *exit, arrival.when);
-    return true;
-  });
+    follow(arrival.from, *exit, arrival.when & arrival.canLeave);
+    arrival.when = arrival.when - arrival.canLeave;
+  }
+  llvm::erase_if(arrivals, [](const Arrival &a) { return a.when.isNever(); });
   loopStates[loop].isLeaving = true;
   if (!arrivals.empty())
     runMembers(loop);
@@ -219,12 +240,16 @@ void Tracer::runNode(unsigned index) {
     define(input, std::move(fact));
   }
 
+  if (node.opens != FlowGraph::kNone)
+    repeatAccesses(enclosureRuns[node.opens]);
+
   for (Operation &op : llvm::make_range(node.begin, node.end)) {
     ++time;
-    size_t numEvents = trace.events.size();
+    firstEventOfOp = trace.events.size();
     runOp(&op);
+    noteWhatIsUndeclared(&op);
     if (trace.conditions.isExhausted()) {
-      trace.events.resize(numEvents);
+      trace.events.resize(firstEventOfOp);
       return;
     }
     if (path.isNever())
@@ -234,10 +259,23 @@ void Tracer::runNode(unsigned index) {
   runBranch(index);
 }
 
+/// The op's own reads and writes, such as those of a `linalg.generic`, go on
+/// between the runs of its body.
+void Tracer::repeatAccesses(const EnclosureRun &run) {
+  for (EventId id = run.firstEvent; id < run.endEvent; ++id) {
+    Event event = trace.events[id];
+    if (event.action != Action::Read && event.action != Action::Write)
+      continue;
+    event.time = time;
+    event.loopRun = loopRun;
+    trace.events.push_back(event);
+  }
+}
+
 Tracer::Fact Tracer::mergeArrivals(ArrayRef<Arrival> arrivals, unsigned index,
                                    Value input, bool isHeader) {
   bool isNumber = !isBuffer(input) && !input.getType().isInteger(1);
-  // A number that a loop carries stands for its values in all trips.
+  // A number that a loop carries stands for its values in all iterations.
   if (isNumber && isHeader)
     return makeUnknown(input, Trust::Unsure);
   if (arrivals.size() == 1 && arrivals[0].facts[index])
@@ -263,6 +301,7 @@ Tracer::Fact Tracer::mergeArrivals(ArrayRef<Arrival> arrivals, unsigned index,
 void Tracer::runBranch(unsigned index) {
   const Node &node = graph.nodes[index];
   if (Operation *op = node.branch) {
+    noteWhatIsUndeclared(op);
     if (op->hasTrait<OpTrait::IsTerminator>())
       trace.blockEnds.push_back({op, time, loopRun, path});
     if (op->getParentRegion() == trace.body &&
@@ -280,23 +319,45 @@ void Tracer::runBranch(unsigned index) {
   SmallVector<Cond, 2> choices = chooseEdges(node);
   const auto *exit =
       llvm::find_if(node.edges, [](const Edge &e) { return e.leavesLoop; });
-  bool mustLeave = exit != node.edges.end() && loopStates[node.loop].isLeaving;
-  // A loop that has gone round once is taken to be able to stop or go on.
-  if (exit != node.edges.end() && loopStates[node.loop].trip > 0 &&
-      !mustLeave) {
+  Cond canLeave;
+  bool isLeaving = loopStates[node.loop].isLeaving;
+  if (exit != node.edges.end()) {
     Cond leaves = choices[exit - node.edges.begin()];
-    trace.conditions.grant(leaves);
-    loopStates[node.loop].isCountFree |=
-        trace.conditions.dependsOnInput(leaves);
+    canLeave = findPathsThatCanLeave(node, leaves);
+    // A loop that has gone round once is taken to be able to stop or go on.
+    if (loopStates[node.loop].iteration > 0 && !isLeaving) {
+      trace.conditions.grant(leaves);
+      loopStates[node.loop].isCountFree |=
+          trace.conditions.dependsOnInput(leaves);
+    }
   }
-  for (auto [edge, choice] : llvm::zip(node.edges, choices))
-    follow(index, mustLeave && !edge.leavesLoop ? *exit : edge, path & choice);
+  for (auto [edge, choice] : llvm::zip_equal(node.edges, choices)) {
+    Cond when = path & choice;
+    if (isLeaving && !edge.leavesLoop && when.meets(canLeave)) {
+      follow(index, *exit, when & canLeave);
+      when = when - canLeave;
+    }
+    follow(index, edge, when, canLeave);
+  }
 }
 
-void Tracer::follow(unsigned from, const Edge &edge, Cond when) {
+/// An exit that is not taken in this iteration may be in a later one, unless
+/// only values from outside the loop decide it, as in `scf.condition(%true)`.
+Cond Tracer::findPathsThatCanLeave(const Node &node, Cond leaves) {
+  auto loop = node.branch && node.branch->hasTrait<OpTrait::IsTerminator>()
+                  ? dyn_cast<LoopLikeOpInterface>(node.branch->getParentOp())
+                  : nullptr;
+  if ((loop && loop.getSingleInductionVar()) ||
+      loopStates[node.loop].carriesBuffers)
+    return Cond::always();
+  return (path & leaves)
+      .forgetTermsAfter(trace.loopRuns[loopRun].lastOuterTerm);
+}
+
+void Tracer::follow(unsigned from, const Edge &edge, Cond when, Cond canLeave) {
   if (when.isNever())
     return;
-  Arrival arrival{from, when};
+  Arrival arrival{.from = from, .when = when, .canLeave = canLeave};
   for (Value source : edge.sources) {
     if (source && isBuffer(source))
       getTargets(source);
@@ -335,7 +396,7 @@ void Tracer::runReturn(Operation *op) {
     record(isFunction ? Action::Return : Action::Escape, op, operand);
     for (const Target &target : getTargets(operand))
       if (Cond when = target.when & path; !when.isNever())
-        result.push_back({target.buffer, target.extent, when});
+        result.push_back({target.buffer, target.shown, when});
   }
 }
 
@@ -350,14 +411,16 @@ const Tracer::Fact &Tracer::getFact(Value value) {
 
 Targets Tracer::getTargets(Value value) {
   Targets targets = getFact(value).targets;
+  if (current->around.unmodelled)
+    assume(targets, {Assumption::Region, current->around.unmodelled});
   // When and how often the regions around this use run is not known.
-  for (unsigned at = current->enclosure; at != FlowGraph::kNone;
+  for (unsigned at = current->around.enclosure; at != FlowGraph::kNone;
        at = graph.enclosures[at].parent) {
     Operation *op = graph.enclosures[at].op;
-    bool endsWithOp = isa<LoopLikeOpInterface>(op);
+    bool endsWithOp = isa<LoopLikeOpInterface>(op) || isModelled(op);
     for (const Target &target : targets) {
       Buffer &buffer = trace.buffers[target.buffer];
-      if (buffer.birth > enclosureBegins[at])
+      if (buffer.birth > enclosureRuns[at].begin)
         continue;
       buffer.isOpaque |= !op->isRegistered();
       buffer.isPinned |= !endsWithOp;
@@ -376,7 +439,8 @@ void Tracer::define(Value value, Fact fact) {
   }
   auto [entry, isNew] = facts.try_emplace(value);
   if (!isNew && current->isInCfg && !path.isAlways()) {
-    // Paths that left the loop in an earlier trip keep that trip's value.
+    // Paths that left the loop in an earlier iteration keep that iteration's
+    // value.
     const Fact &old = entry->second;
     Fact merged{{}, path.select(fact.truth, old.truth), fact.term};
     addTargets(merged.targets, fact.targets, path);

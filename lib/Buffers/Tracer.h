@@ -12,6 +12,11 @@
 
 namespace bufferlens {
 
+/// Whether a value of this type cannot lead back to a buffer.
+inline bool isPlainData(Type type) {
+  return type.isIntOrIndexOrFloat() || isa<VectorType, ComplexType>(type);
+}
+
 class Tracer {
 public:
   using GetSummary = function_ref<const Summary &(CallOpInterface)>;
@@ -35,15 +40,26 @@ private:
     unsigned from;
     Cond when;
     SmallVector<std::optional<Fact>, 0> facts;
+    /// Those of them that `from` can let out of its loop in some iteration.
+    Cond canLeave;
+  };
+  /// The latest run of an op whose regions run in an unknown way.
+  struct EnclosureRun {
+    unsigned begin = 0;
+    /// The events of the op itself.
+    EventId firstEvent = 0;
+    EventId endEvent = 0;
   };
   struct LoopState {
-    unsigned trip = 0;
-    /// The trips have been followed; paths now take the first way out.
+    unsigned iteration = 0;
+    /// The iterations have been followed; paths now take the first way out.
     bool isLeaving = false;
-    /// The function's inputs decide how many trips it makes.
+    /// The function's inputs decide how many iterations it makes.
     bool isCountFree = false;
+    /// Some iteration passes on other buffers than it got.
+    bool carriesBuffers = false;
   };
-  /// How the values that a loop carries differ after a trip.
+  /// How the values that a loop carries differ after an iteration.
   struct Change {
     bool buffers = false;
     bool flags = false;
@@ -59,7 +75,9 @@ private:
   Fact mergeArrivals(ArrayRef<Arrival> arrivals, unsigned index, Value input,
                      bool isHeader);
   void runBranch(unsigned index);
-  void follow(unsigned from, const Edge &edge, Cond when);
+  Cond findPathsThatCanLeave(const Node &node, Cond leaves);
+  void follow(unsigned from, const Edge &edge, Cond when, Cond canLeave = {});
+  void repeatAccesses(const EnclosureRun &run);
   void runReturn(Operation *op);
   bool isStopped();
   void buildTimelines();
@@ -67,7 +85,7 @@ private:
   // TraceScalars.cpp: conditions and the numbers that they test.
   SmallVector<Cond, 2> chooseEdges(const Node &node);
   SmallVector<Cond, 2> chooseCases(Value selector, ArrayRef<int64_t> cases);
-  Cond runsAnotherTrip(LoopLikeOpInterface loop, unsigned trips);
+  Cond runsAnotherIteration(LoopLikeOpInterface loop, unsigned iterations);
   Cond compare(arith::CmpIOp op);
   Cond isSameBuffer(const Targets &a, const Targets &b);
   std::optional<Cond> evaluateLogic(Operation *op);
@@ -76,6 +94,7 @@ private:
   Term getTerm(Value value);
   Term combineTerms(ValueRange values);
   Term subtract(const Term &a, const Term &b, bool isSigned);
+  Cond evaluateGuard(const Summary::Guard &guard, ValueRange arguments);
   Cond getTruth(Value value) { return getFact(value).truth; }
   Cond newChoice(Trust trust) { return trace.conditions.get({newTerm(trust)}); }
   Fact makeScalar(Value value, const Term &term);
@@ -85,8 +104,10 @@ private:
   bool runAlias(Operation *op);
   void runEffects(MemoryEffectOpInterface op);
   void runUndeclared(Operation *op);
-  void runCall(CallOpInterface call);
+  void runAssertion(Operation *op, Value predicate);
   void runDealloc(bufferization::DeallocOp op);
+  void noteWhatIsUndeclared(Operation *op);
+  void assume(const Targets &targets, Assumption assumption);
   void applyUses(Operation *op, const Targets &targets, Value value,
                  unsigned uses);
   void record(Action action, Operation *op, Value value, const Targets &targets,
@@ -98,9 +119,17 @@ private:
   void touchElsewhere(Operation *op, unsigned uses);
   void mark(const Targets &targets, bool Buffer::*flag);
   Fact newBuffer(Storage storage, Value origin);
-  void allocate(Storage storage, Value result);
+  Buffer &allocate(Storage storage, Value result);
+  const Elements *keep(Elements elements);
   Fact makeUnknown(Value value, Trust trust);
   void addTargets(Targets &into, const Targets &from, Cond when);
+
+  // TraceCalls.cpp: what a callee's summary says.
+  void runCall(CallOpInterface call);
+  void applyArgument(CallOpInterface call, Value argument,
+                     const Summary::Argument &summary);
+  void defineResult(CallOpInterface call, Value result,
+                    const Summary::Result &summary, Assumption assumption);
 
   // Values.
   const Fact &getFact(Value value);
@@ -120,9 +149,10 @@ private:
 
   std::vector<SmallVector<Arrival, 0>> waiting;
   std::vector<LoopState> loopStates;
-  /// When each enclosure was last entered.
-  std::vector<unsigned> enclosureBegins;
-  /// The earliest birth of a buffer freed since the current trip began.
+  std::vector<EnclosureRun> enclosureRuns;
+  /// The first event of the latest op.
+  EventId firstEventOfOp = 0;
+  /// The earliest birth of a buffer freed since the current iteration began.
   unsigned oldestFreed = ~0U;
 
   const Node *current = nullptr;

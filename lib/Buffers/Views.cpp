@@ -2,9 +2,9 @@
 
 #include "Buffers/Casts.h"
 #include "Buffers/FlowGraph.h"
+#include "Dialects/OpKnowledge.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 
 using namespace bufferlens;
@@ -28,10 +28,11 @@ Value bufferlens::getViewSource(Value value) {
   return source && isBuffer(source) ? source : nullptr;
 }
 
-Value bufferlens::stripViews(Value value) {
+Value bufferlens::stripViews(Value value,
+                             function_ref<bool(Operation *)> passes) {
   for (unsigned step = 0; step < kMaxChain; ++step) {
     Value source = getViewSource(value);
-    if (!source)
+    if (!source || (passes && !passes(value.getDefiningOp())))
       break;
     value = source;
   }
@@ -43,52 +44,17 @@ bool bufferlens::hasIdentityLayout(Type type) {
   return memref && memref.getLayout().isIdentity();
 }
 
-static std::optional<int64_t> countElements(Value value) {
-  auto type = cast<ShapedType>(value.getType());
-  return type.hasStaticShape() ? std::optional(type.getNumElements())
-                               : std::nullopt;
-}
-
-Extent bufferlens::getViewExtent(Value view, Extent source) {
-  Operation *op = view.getDefiningOp();
-  if (isa<memref::CastOp, memref::ExpandShapeOp, memref::CollapseShapeOp,
-          memref::ReshapeOp, memref::AssumeAlignmentOp,
-          memref::DistinctObjectsOp>(op))
-    return source;
-  std::optional<int64_t> before = countElements(getViewSource(view));
-  std::optional<int64_t> after = countElements(view);
-  bool keepsSize = before && before == after;
-  if (auto subview = dyn_cast<memref::SubViewOp>(op)) {
-    if (keepsSize)
-      return source;
-    if ((before && after) ||
-        !llvm::all_of(subview.getMixedOffsets(), isZeroInteger))
-      return Extent::Part;
-  }
-  // These two count from the start of the allocation, whatever they are given.
-  if (isa<memref::ExtractStridedMetadataOp>(op))
-    return Extent::Unsure;
-  if (auto cast = dyn_cast<memref::ReinterpretCastOp>(op)) {
-    if (getConstantIntValue(cast.getMixedOffsets().front()).value_or(0) != 0)
-      return Extent::Part;
-    return keepsSize && source == Extent::Whole &&
-                   hasIdentityLayout(cast.getSource().getType()) &&
-                   hasIdentityLayout(view.getType())
-               ? Extent::Whole
-               : Extent::Unsure;
-  }
-  if (auto bytes = dyn_cast<memref::ViewOp>(op);
-      bytes && !isZeroInteger(bytes.getByteShift()))
-    return Extent::Part;
-  return std::max(source, Extent::Unsure);
-}
-
 bool bufferlens::isSafeCast(Type from, Type to) {
   if (from == to)
     return true;
   for (Type type : {from, to})
     if (auto ranked = dyn_cast<MemRefType>(type); ranked && !ranked.isStrided())
       return false;
+  // The identity layout also says that dynamic strides leave no gaps.
+  if (hasIdentityLayout(to) && !hasIdentityLayout(from) &&
+      !ShapedType::isStaticShape(
+          cast<MemRefType>(to).getStridesAndOffset().first))
+    return false;
   return memref::CastOp::areCastCompatible(from, to) &&
          ShapeFacts(from).implies(ShapeFacts(to));
 }
@@ -112,7 +78,7 @@ static bool isSameValue(Value a, Value b, unsigned &fuel) {
     return false;
   --fuel;
   Operation *op = x.getOwner();
-  return op->getNumRegions() == 0 && isMemoryEffectFree(op) &&
+  return isPureFunctionOfOperands(op) &&
          (!isBuffer(a) || getViewSource(a) || isa<memref::GetGlobalOp>(op)) &&
          OperationEquivalence::isEquivalentTo(
              op, y.getOwner(),

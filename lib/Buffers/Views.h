@@ -1,18 +1,17 @@
 // Ops whose result shows the same buffer as an operand.
 #pragma once
 
-#include "Buffers/Trace.h"
+#include "Support/LLVM.h"
+
+#include "mlir/IR/Value.h"
 
 namespace bufferlens {
 
 /// The memref that `value` is a view or cast of, or null.
 Value getViewSource(Value value);
 
-/// The value at the start of a chain of views.
-Value stripViews(Value value);
-
-/// How much of the buffer `view` shows, given how much its source does.
-Extent getViewExtent(Value view, Extent source);
+/// The value at the start of a chain of views, or of those that `passes`.
+Value stripViews(Value value, function_ref<bool(Operation *)> passes = nullptr);
 
 /// Whether a view could show other elements, or fail, if its source had other
 /// strides or another offset within what its type allows.

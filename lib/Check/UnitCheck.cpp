@@ -1,7 +1,6 @@
 #include "Check/UnitCheck.h"
 
 #include "Buffers/BufferModel.h"
-#include "Dialects/ForeignDialects.h"
 #include "Rewrite/Compatibility.h"
 #include "Rewrite/Validation.h"
 #include "Syntax/Directives.h"
@@ -12,18 +11,36 @@ using namespace bufferlens;
 static constexpr size_t kValidationBudget = 2 << 20;
 static constexpr size_t kMinValidations = 4;
 
-/// Whether a broken op lacks operands, and so may yet come to name any buffer.
-static bool hasHalfTypedOp(const ParsedUnit &unit) {
+/// Whether the op's text stops where more must follow.
+static bool isHalfTyped(const ParsedUnit &unit, Operation *op) {
   const SourceMap &map = unit.getMap();
-  return llvm::any_of(unit.getErrors(), [&](const Finding &error) {
-    Operation *op =
-        error.rule == kSyntax.name ? map.findOp(error.span.begin) : nullptr;
-    return op && op->getNumRegions() == 0 &&
-           (op->getNumOperands() == 0 ||
-            llvm::any_of(
-                map.getOccurrences(map.locate(op).span),
-                [](const Occurrence &o) { return !o.value && !o.block; }));
-  });
+  const OpSource *source = map.lookUp(op);
+  if (!source || op->isRegistered() || op->getNumRegions() != 0)
+    return false;
+  std::vector<Token> tokens = tokenize(unit.getText(), source->span);
+  int open = 0;
+  for (const Token &token : tokens)
+    open += static_cast<int>(token.isAnyOf("([{")) -
+            static_cast<int>(token.isAnyOf(")]}"));
+  return open != 0 || tokens.back().isAnyOf(",:=<") ||
+         tokens.back().is(Token::Arrow) ||
+         llvm::any_of(map.getOccurrences(source->span),
+                      [](const Occurrence &o) { return !o.value && !o.block; });
+}
+
+static Subject describeSubject(const ParsedUnit &unit,
+                               const CheckOptions &options) {
+  Subject subject = unit.getSubject(options);
+  subject.getSpelling = [&unit](Operation *op) {
+    const OpSource *source = unit.getMap().lookUp(op);
+    return source ? source->name.of(unit.getText()) : StringRef();
+  };
+  subject.isUnfinished = !unit.getErrors().empty();
+  for (Operation *outer : unit.getOps())
+    outer->walk([&](Operation *op) {
+      subject.isUnfinished = subject.isUnfinished || isHalfTyped(unit, op);
+    });
+  return subject;
 }
 
 namespace {
@@ -31,19 +48,16 @@ namespace {
 class Analysis {
 public:
   Analysis(const ParsedUnit &unit, const CheckOptions &options, Stage stage)
-      : unit(unit), map(unit.getMap()), subject(unit.getSubject(options)),
+      : unit(unit), map(unit.getMap()), subject(describeSubject(unit, options)),
         ignored(unit.getText(), unit.getSource().span), context(subject) {
-    bool mayLackUses = hasHalfTypedOp(unit);
     context.run(stage, [&](const Report &report) {
-      bool restsOnAbsence =
-          report.rule == &kLeak || report.rule == &kUnusedAlloc;
-      return (mayLackUses && restsOnAbsence) ||
-             ignored.silences(report.rule->name, getOwnSpan(report.op));
+      return ignored.silences(report.rule->name, getOwnSpan(report.op));
     });
   }
 
   Finding describe(const Report &report) const;
-  void findUnknownDialects(std::vector<Finding> &findings) const;
+  /// The edits of fixes that are applied together, if they pass all checks.
+  EditedUnit apply(ArrayRef<const Fix *> fixes);
 
   const ParsedUnit &unit;
   const SourceMap &map;
@@ -86,30 +100,19 @@ Finding Analysis::describe(const Report &report) const {
         {unit.getSource().span.contains(span) ? span : finding.span, message});
   }
   if (report.fix)
-    finding.fix = {report.fix->title, report.fix->safe};
+    finding.fix = {report.fix->title, report.fix->isSafe()};
   return finding;
 }
 
-void Analysis::findUnknownDialects(std::vector<Finding> &findings) const {
-  // The first in custom syntax, and the first in generic form.
-  DenseSet<std::pair<StringRef, unsigned>> seen;
-  context.walk([&](Operation *op) {
-    if (op->isRegistered() || !map.lookUp(op))
-      return;
-    Token name = Lexer(unit.getText(), map.locate(op).name).next();
-    auto [dialect, rest] = name.getName().split('.');
-    if (!rest.empty() && seen.insert({dialect, name.kind}).second &&
-        isForeignDialect(*op->getContext(), dialect) &&
-        !ignored.silences(kUnknownDialect.name, getOwnSpan(op)))
-      findings.push_back(
-          {kUnknownDialect.name.str(), kUnknownDialect.severity,
-           map.locate(op).getHead(),
-           ("the '" + dialect +
-            "' dialect is not loaded, so its ops, and the buffers that they "
-            "touch, are not checked; load it with --load-dialect-plugin or "
-            "--irdl-file")
-               .str()});
-  });
+EditedUnit Analysis::apply(ArrayRef<const Fix *> fixes) {
+  EditedUnit edited = rewriteText(unit, combineFixes(fixes));
+  bool changesBehavior =
+      llvm::any_of(fixes, [](const Fix *fix) { return !fix->keepsBehavior; });
+  if (edited && changesBehavior &&
+      addsFault(context.getAnalysis<BufferModel>(),
+                BufferModel(edited.unit->getSubject(subject.options))))
+    return {};
+  return edited;
 }
 
 static std::vector<Finding> getWantedErrors(const ParsedUnit &unit,
@@ -153,11 +156,11 @@ UnitReport bufferlens::checkUnit(const ParsedUnit &unit,
 
   Analysis analysis(unit, options, stage);
   DenseMap<const Fix *, TextEdits> validated;
-  for (const Report &report : analysis.context.reports) {
+  for (const Report &report : analysis.context.getReports()) {
     Finding &finding = result.findings.emplace_back(analysis.describe(report));
     const Fix *fix = report.fix.get();
     if (!validated.contains(fix) && wantsEdits(finding))
-      validated[fix] = rewriteText(unit, fix->rewrite).edits;
+      validated[fix] = analysis.apply(fix).edits;
     if (auto known = validated.find(fix); known != validated.end()) {
       finding.fix->edits = known->second;
       if (known->second.empty())
@@ -177,9 +180,8 @@ UnitReport bufferlens::checkUnit(const ParsedUnit &unit,
   if (stage != Stage::Buffers)
     return result;
 
-  analysis.findUnknownDialects(result.findings);
   // Without a summary, callers assume that the function may do anything.
-  if (hasHalfTypedOp(unit))
+  if (analysis.subject.isUnfinished)
     return result;
   for (Operation *op : unit.getOps())
     if (auto function = dyn_cast<FunctionOpInterface>(op);
@@ -190,14 +192,14 @@ UnitReport bufferlens::checkUnit(const ParsedUnit &unit,
 }
 
 /// Applies all of `fixes`, or else as large a part as halving finds valid.
-static EditedUnit applyValidPart(const ParsedUnit &unit,
+static EditedUnit applyValidPart(Analysis &analysis,
                                  ArrayRef<const Fix *> fixes) {
-  EditedUnit edited = rewriteText(unit, combineFixes(fixes));
+  EditedUnit edited = analysis.apply(fixes);
   if (edited || fixes.size() == 1)
     return edited;
-  edited = applyValidPart(unit, fixes.take_front(fixes.size() / 2));
+  edited = applyValidPart(analysis, fixes.take_front(fixes.size() / 2));
   return edited ? std::move(edited)
-                : applyValidPart(unit, fixes.drop_front(fixes.size() / 2));
+                : applyValidPart(analysis, fixes.drop_front(fixes.size() / 2));
 }
 
 static EditedUnit applyRepairs(const ParsedUnit &unit, ArrayRef<Finding> errors,
@@ -231,7 +233,7 @@ static EditedUnit applyRound(const ParsedUnit &unit,
     SmallVector<const Fix *> fixes = analysis.context.getFixes(safe);
     while (!fixes.empty()) {
       SmallVector<const Fix *> selected = selectCompatible(fixes);
-      if (EditedUnit edited = applyValidPart(unit, selected))
+      if (EditedUnit edited = applyValidPart(analysis, selected))
         return edited;
       DenseSet<const Fix *> refused(llvm::from_range, selected);
       llvm::erase_if(fixes, [&](auto *fix) { return refused.contains(fix); });

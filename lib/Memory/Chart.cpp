@@ -1,5 +1,6 @@
 #include "Memory/Chart.h"
 
+#include "Buffers/Accesses.h"
 #include "Buffers/Views.h"
 #include "Memory/LiveBytes.h"
 #include "Support/Bytes.h"
@@ -11,13 +12,6 @@
 using namespace bufferlens;
 using Fate = BufferLife::Fate;
 using Kind = BufferEvent::Kind;
-
-static bool isCopy(Operation *op) {
-  return llvm::is_contained<StringRef>({"memref.copy", "linalg.copy",
-                                        "bufferization.clone", "gpu.memcpy"},
-                                       op->getName().getStringRef()) &&
-         llvm::none_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
-}
 
 /// The base buffers that deallocation extracts would only be noise.
 static bool isShownView(Value value) {
@@ -112,7 +106,7 @@ Charter::Charter(FunctionModel &model, const ChartLabels &labels,
     shown[event.op] |= !isFree && event.action != Action::Return;
     freesByHand |= isFree && deallocation == Deallocation::Auto &&
                    !isa<memref::ReallocOp>(event.op);
-    if (isCopy(event.op) && event.action != Action::Read)
+    if (copiesBuffer(event.op) && event.action != Action::Read)
       copyTargets.insert({trace.buffers[event.buffer].origin, event.op});
   }
   for (const Allocation &allocation : allocations)
@@ -138,7 +132,7 @@ void Charter::layOut(Region &region) {
     if (shown.contains(&op) ||
         (&region == model.trace.body && op.hasTrait<OpTrait::ReturnLike>()))
       moments[&op] = addMoment(&op);
-    memory.copies += isCopy(&op);
+    memory.copies += copiesBuffer(&op);
     if (!op.getNumRegions())
       continue;
     for (Region &nested : op.getRegions())
@@ -235,9 +229,9 @@ void Charter::addEvents(BufferLife &life, const Allocation &allocation) const {
     if (isShownView(view))
       add(Kind::View, view.getDefiningOp());
   for (Operation *user : allocation.uses)
-    add(isTarget(user) ? Kind::CopyTo
-        : isCopy(user) ? Kind::CopyFrom
-                       : Kind::Use,
+    add(isTarget(user)       ? Kind::CopyTo
+        : copiesBuffer(user) ? Kind::CopyFrom
+                             : Kind::Use,
         user);
   for (Operation *free : allocation.frees)
     add(Kind::Free, free);

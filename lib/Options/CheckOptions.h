@@ -35,8 +35,11 @@ struct CheckOptions {
   Deallocation deallocation = Deallocation::Auto;
   OneShotOptions oneShot;
   std::set<std::string, std::less<>> disabledRules;
+  /// FileCheck or `--verify-diagnostics` reads the IR, so its text matters.
+  bool isTextTested = false;
 
-  BUFFERLENS_FIELDS(CheckOptions, deallocation, oneShot, disabledRules)
+  BUFFERLENS_FIELDS(CheckOptions, deallocation, oneShot, disabledRules,
+                    isTextTested)
 };
 
 } // namespace bufferlens

@@ -158,6 +158,27 @@ bufferlens::readRunPipelines(ArrayRef<StringRef> runComments) {
   return pipelines;
 }
 
+static bool runsProgram(StringRef word) {
+  StringRef name = llvm::sys::path::filename(word);
+  return !word.starts_with("-") && (name.contains("-runner") || name == "lli");
+}
+
+bool bufferlens::testsText(ArrayRef<StringRef> runComments) {
+  for (const std::string &line : joinRunLines(runComments)) {
+    bool pipeHoldsOutput = false;
+    for (const Command &command : splitCommands(line)) {
+      pipeHoldsOutput &= command.isPiped;
+      for (StringRef word : command.words) {
+        pipeHoldsOutput |= runsProgram(word);
+        if (word.contains("-verify-diagnostics") ||
+            (word.contains_insensitive("filecheck") && !pipeHoldsOutput))
+          return true;
+      }
+    }
+  }
+  return false;
+}
+
 SmallVector<StringRef> bufferlens::splitOutsideBrackets(StringRef text,
                                                         char separator) {
   SmallVector<StringRef> parts;

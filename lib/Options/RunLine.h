@@ -44,6 +44,10 @@ std::vector<RunPipeline> readRunPipelines(ArrayRef<StringRef> runComments);
 /// lines name, `requested` if there is one, and `indirect`.
 void applyRunLines(ArrayRef<StringRef> runComments, OneShotOptions &options);
 
+/// Whether FileCheck or `--verify-diagnostics` reads the file's IR, rather than
+/// what the program prints when it is run.
+bool testsText(ArrayRef<StringRef> runComments);
+
 /// The shell words of one command, with quotes and escapes removed.
 std::vector<std::string> splitShellWords(StringRef command);
 

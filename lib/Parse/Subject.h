@@ -27,6 +27,11 @@ struct Subject {
   CheckOptions options;
   /// The user's name for a value, such as `%r#1`.
   std::function<std::string(Value)> getName;
+  /// An op's name as it is written, with any quotes; empty if it is not.
+  std::function<StringRef(Operation *)> getSpelling;
+  /// The text has an error, or an op that is plainly half typed. Any value may
+  /// yet get another use.
+  bool isUnfinished = false;
 };
 
 } // namespace bufferlens

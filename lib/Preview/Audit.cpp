@@ -1,5 +1,6 @@
 #include "Preview/Audit.h"
 
+#include "Buffers/Accesses.h"
 #include "Rules/Rule.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -21,12 +22,6 @@ static bool hasHeapEffect(Operation *op) {
   });
 }
 
-static bool isBufferCopy(Operation *op) {
-  return isa<memref::CopyOp>(op) ||
-         (op->getName().getStringRef() == "linalg.copy" &&
-          op->getNumResults() == 0);
-}
-
 Counts bufferlens::countBufferOps(ArrayRef<Operation *> ops) {
   Counts counts;
   for (Operation *outer : ops) {
@@ -35,7 +30,7 @@ Counts bufferlens::countBufferOps(ArrayRef<Operation *> ops) {
       counts.clones += isClone;
       counts.allocations +=
           !isClone && hasHeapEffect<MemoryEffects::Allocate>(op);
-      counts.copies += isBufferCopy(op);
+      counts.copies += !isClone && copiesBuffer(op);
       counts.deallocs += isa<bufferization::DeallocOp>(op) ||
                          hasHeapEffect<MemoryEffects::Free>(op);
     });
@@ -44,10 +39,8 @@ Counts bufferlens::countBufferOps(ArrayRef<Operation *> ops) {
 }
 
 static bool isFault(const Report &report) {
-  StringRef rule = report.rule->name;
   return report.severity <= Severity::Warning &&
-         (rule == "use-after-free" || rule == "double-free" ||
-          rule == "invalid-free");
+         report.rule->category == Category::Fault;
 }
 
 static std::vector<Report>
@@ -63,7 +56,7 @@ findFaults(Operation *root, ArrayRef<Operation *> ops,
     Subject subject = {root, group, {}, getName};
     RuleContext context(subject);
     context.run(Stage::Buffers);
-    llvm::copy_if(context.reports, std::back_inserter(faults), isFault);
+    llvm::copy_if(context.getReports(), std::back_inserter(faults), isFault);
   }
   return faults;
 }

@@ -1,30 +1,59 @@
 #include "Rewrite/Compatibility.h"
 
+#include <map>
+
 using namespace bufferlens;
 
 namespace {
-/// What a fix touches, as with a lock for readers and writers.
-struct Footprint {
-  explicit Footprint(const Fix &fix);
+/// The ops and values that a rewrite touches, as with a lock for readers and
+/// writers.
+struct Locks {
+  explicit Locks(const Rewrite &rewrite);
 
-  /// An op, a value, or, if the flag is set, the buffer that a value stands
-  /// for.
-  using Key = std::pair<const void *, unsigned>;
-  static Key of(Operation *op) { return {op, 0}; }
-  static Key of(Value value) { return {value.getAsOpaquePointer(), 0}; }
-  static Key ofBuffer(Value value) { return {value.getAsOpaquePointer(), 1}; }
+  static const void *of(Operation *op) { return op; }
+  static const void *of(Value value) { return value.getAsOpaquePointer(); }
 
-  SmallVector<Key> written;
-  SmallVector<Key> read;
+  SmallVector<const void *> written;
+  SmallVector<const void *> read;
+};
+
+/// For each buffer, the union of some periods.
+class ClaimSet {
+public:
+  bool overlaps(ArrayRef<Claim> claims) const;
+  void add(ArrayRef<Claim> claims);
+
+private:
+  /// Disjoint periods, as their first times by their last.
+  DenseMap<Value, std::map<unsigned, unsigned>> periods;
 };
 } // namespace
 
-Footprint::Footprint(const Fix &fix) {
-  for (Value value : fix.changes)
-    written.push_back(ofBuffer(value));
-  for (Value value : fix.assumes)
-    read.push_back(ofBuffer(value));
-  for (const Rewrite::Step &step : fix.rewrite.getSteps()) {
+bool ClaimSet::overlaps(ArrayRef<Claim> claims) const {
+  return llvm::any_of(claims, [&](const Claim &claim) {
+    auto known = periods.find(claim.buffer);
+    if (known == periods.end())
+      return false;
+    auto next = known->second.lower_bound(claim.period.first);
+    return next != known->second.end() && next->second <= claim.period.last;
+  });
+}
+
+void ClaimSet::add(ArrayRef<Claim> claims) {
+  for (auto [buffer, period] : claims) {
+    assert(period.first <= period.last && "a period is not empty");
+    std::map<unsigned, unsigned> &known = periods[buffer];
+    for (auto next = known.lower_bound(period.first);
+         next != known.end() && next->second <= period.last;
+         next = known.erase(next))
+      period = {std::min(period.first, next->second),
+                std::max(period.last, next->first)};
+    known[period.last] = period.first;
+  }
+}
+
+Locks::Locks(const Rewrite &rewrite) {
+  for (const Rewrite::Step &step : rewrite.getSteps()) {
     for (const ValueRef &ref : step.values)
       if (ref.value)
         read.push_back(of(ref.value));
@@ -49,18 +78,24 @@ Footprint::Footprint(const Fix &fix) {
 SmallVector<const Fix *>
 bufferlens::selectCompatible(ArrayRef<const Fix *> fixes) {
   SmallVector<const Fix *> selected;
-  DenseSet<Footprint::Key> written;
-  DenseSet<Footprint::Key> touched;
+  DenseSet<const void *> written;
+  DenseSet<const void *> touched;
+  ClaimSet changed;
+  ClaimSet claimed;
   for (const Fix *fix : fixes) {
-    Footprint footprint(*fix);
-    if (llvm::any_of(footprint.written,
-                     [&](auto k) { return touched.contains(k); }) ||
-        llvm::any_of(footprint.read,
-                     [&](auto k) { return written.contains(k); }))
+    if (claimed.overlaps(fix->changes) || changed.overlaps(fix->reasonsAbout))
       continue;
-    written.insert_range(footprint.written);
-    touched.insert_range(footprint.written);
-    touched.insert_range(footprint.read);
+    Locks locks(fix->rewrite);
+    if (llvm::any_of(locks.written,
+                     [&](auto k) { return touched.contains(k); }) ||
+        llvm::any_of(locks.read, [&](auto k) { return written.contains(k); }))
+      continue;
+    written.insert_range(locks.written);
+    touched.insert_range(locks.written);
+    touched.insert_range(locks.read);
+    changed.add(fix->changes);
+    claimed.add(fix->changes);
+    claimed.add(fix->reasonsAbout);
     selected.push_back(fix);
   }
   return selected;

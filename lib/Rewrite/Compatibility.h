@@ -1,7 +1,7 @@
 // Chooses fixes that can be applied together.
 #pragma once
 
-#include "Rewrite/Rewrite.h"
+#include "Rewrite/Fix.h"
 
 namespace bufferlens {
 

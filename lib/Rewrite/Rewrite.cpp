@@ -5,6 +5,8 @@
 using namespace bufferlens;
 
 void Rewrite::replaceUses(Value from, ValueRef to) {
+  assert((!to.value || to.value.getType() == from.getType()) &&
+         "a use keeps its type");
   steps.push_back({.kind = Kind::ReplaceUses, .from = from, .values = {to}});
 }
 
@@ -30,6 +32,7 @@ ValueRef Rewrite::insert(Place place, ArrayRef<ValueRef> operands, Build build,
 }
 
 void Rewrite::replace(Operation *op, ArrayRef<ValueRef> operands, Build build) {
+  assert(op->getNumRegions() == 0 && "the text of regions would be lost");
   steps.push_back({.kind = Kind::Replace,
                    .op = op,
                    .values = SmallVector<ValueRef, 2>(operands),
@@ -39,6 +42,7 @@ void Rewrite::replace(Operation *op, ArrayRef<ValueRef> operands, Build build) {
 void Rewrite::reprint(Operation *op) { replace(op, {}, nullptr); }
 
 void Rewrite::move(Operation *op, Place place) {
+  assert(!op->isAncestor(place.anchor) && "an op cannot move into itself");
   steps.push_back({.kind = Kind::Move, .op = op, .place = place});
 }
 

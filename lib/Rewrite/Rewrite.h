@@ -96,19 +96,4 @@ private:
   std::vector<Step> steps;
 };
 
-struct Fix {
-  /// What it does, in the user's names: "use '%a' and remove the dealloc".
-  std::string title;
-  /// It keeps what the program does, whether a clone copies or aliases.
-  bool safe = false;
-  Rewrite rewrite;
-  /// Fixes found in one analysis are applied together unless they conflict:
-  /// they change the same op, one needs what the other removes, or they share
-  /// a value here. List a representative of each buffer whose lifetime or
-  /// contents the fix changes, in `changes`, or merely reasons about, in
-  /// `assumes`. Two fixes may assume the same value.
-  SmallVector<Value, 2> changes;
-  SmallVector<Value, 2> assumes;
-};
-
 } // namespace bufferlens

@@ -1,5 +1,6 @@
 #include "Rules/BufferEdits.h"
 
+#include "Buffers/Order.h"
 #include "Buffers/Views.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -67,19 +68,43 @@ ValueRef bufferlens::castTo(Rewrite &rewrite, Place place, Value value,
       "cast");
 }
 
-void bufferlens::claim(Fix &fix, const Trace &trace, BufferId buffer,
-                       bool changes) {
-  // The first shared buffer stands for them all, since they may be one.
+void bufferlens::claim(Fix &fix, const Trace &trace, BufferId buffer, Need need,
+                       Period period) {
   const Buffer *claimed = &trace.buffers[buffer];
-  if (claimed->isShared())
+  fix.assume(claimed->assumption);
+  fix.assume(trace.controlAssumption);
+  if (claimed->isShared()) {
+    auto doubt = llvm::partition_point(
+        trace.doubts, [&](const Doubt &d) { return d.time < period.first; });
+    if (doubt != trace.doubts.end() && doubt->time <= period.last)
+      fix.assume(doubt->assumption);
+    // The first shared buffer stands for them all, since they may be one.
     claimed = &trace.buffers[trace.firstShared];
+  }
   if (claimed->origin)
-    (changes ? fix.changes : fix.assumes).push_back(claimed->origin);
+    (need == Need::Changes ? fix.changes : fix.reasonsAbout)
+        .push_back({claimed->origin, period});
+}
+
+void bufferlens::assumeNoOtherThread(Fix &fix, const Trace &trace, BufferId id,
+                                     const Event &event) {
+  const Buffer &buffer = trace.buffers[id];
+  const Timeline &timeline = buffer.isShared() ? trace.shared : buffer.timeline;
+  unsigned birth = buffer.isShared() ? 0 : buffer.birth;
+  for (unsigned at = event.loopRun; trace.loopRuns[at].begin > birth;
+       at = trace.loopRuns[at].parent) {
+    const LoopRun &loop = trace.loopRuns[at];
+    ArrayRef<EventId> writes =
+        OrderSearch(trace).since(timeline.writes, loop.begin);
+    if (loop.parallelOp && !writes.empty() &&
+        trace.events[writes.front()].time <= loop.end)
+      fix.assume({Assumption::Threads, loop.parallelOp});
+  }
 }
 
 std::optional<Fix> bufferlens::buildMergeFix(const Trace &trace,
                                              const Merge &merge) {
-  Fix fix{.safe = true};
+  Fix fix{.keepsBehavior = true};
   SmallVector<Operation *> erased(merge.copies);
   for (Operation *copy : merge.copies) {
     bool isClone = copy->getNumResults() == 1;
@@ -103,9 +128,17 @@ std::optional<Fix> bufferlens::buildMergeFix(const Trace &trace,
     insertDealloc(fix.rewrite, Place::before(terminator), base);
   llvm::append_range(erased, merge.dropped);
   eraseOps(fix.rewrite, erased);
-  for (const Pairing &pairing : merge.pairings) {
-    claim(fix, trace, pairing.copy, /*changes=*/true);
-    claim(fix, trace, pairing.source, merge.changesSource);
+  for (auto [pairing, lastUse] :
+       llvm::zip_equal(merge.pairings, merge.lastUses)) {
+    claim(fix, trace, pairing.copy, Need::Changes);
+    // Only a shared source that stays as it is has no more to do with the fix
+    // once the copy is out of use.
+    bool isBorrowed =
+        !merge.changesSource && trace.buffers[pairing.source].isShared();
+    claim(fix, trace, pairing.source,
+          merge.changesSource ? Need::Changes : Need::ReasonsAbout,
+          isBorrowed ? Period{pairing.read->time, lastUse} : Period());
+    assumeNoOtherThread(fix, trace, pairing.source, *pairing.read);
   }
   return fix;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Buffers/Merge.h"
-#include "Rewrite/Rewrite.h"
+#include "Rewrite/Fix.h"
 
 namespace bufferlens {
 
@@ -21,10 +21,19 @@ Value findStandIn(Value value, Type type);
 /// `value`, cast at `place` if it does not have the type.
 ValueRef castTo(Rewrite &rewrite, Place place, Value value, Type type);
 
-/// Tells a fix's neighbours that it changes, or reasons about, a buffer.
-void claim(Fix &fix, const Trace &trace, BufferId buffer, bool changes);
+enum class Need : uint8_t { ReasonsAbout, Changes };
 
-/// A safe fix without a title, or none if the types do not allow it.
+/// Tells a fix's neighbours what it needs of a buffer, and makes the fix take
+/// on all that the trace assumes of that buffer.
+void claim(Fix &fix, const Trace &trace, BufferId buffer, Need need,
+           Period period = {});
+
+/// For a fix that moves accesses of `buffer` to or from the time of `event`. In
+/// a parallel loop, another iteration could write it at any moment.
+void assumeNoOtherThread(Fix &fix, const Trace &trace, BufferId buffer,
+                         const Event &event);
+
+/// A fix without a title, or none if the types do not allow it.
 std::optional<Fix> buildMergeFix(const Trace &trace, const Merge &merge);
 
 } // namespace bufferlens

@@ -19,15 +19,16 @@ void bufferlens::forEachFault(
         visit(function->trace, fault);
 }
 
-static std::string describeTrips(const TestOutcome &outcome) {
+static std::string describeIterations(const TestOutcome &outcome) {
   static constexpr std::array<StringLiteral, 3> kTimes = {"zero times", "once",
                                                           "twice"};
-  unsigned trips = outcome.test.trips;
-  std::string times = trips < kTimes.size() ? kTimes[trips].str()
-                                            : llvm::utostr(trips) + " times";
+  unsigned iterations = outcome.test.iterations;
+  std::string times = iterations < kTimes.size()
+                          ? kTimes[iterations].str()
+                          : llvm::utostr(iterations) + " times";
   if (outcome.passes)
     return "the loop runs " + times;
-  return trips == 0 ? "the loop runs" : "the loop runs more than " + times;
+  return iterations == 0 ? "the loop runs" : "the loop runs more than " + times;
 }
 
 std::string bufferlens::describe(const RuleContext &context,
@@ -42,7 +43,7 @@ std::string bufferlens::describe(const RuleContext &context,
                         [&](const TestOutcome &later) {
                           return later.test.loop == test.loop;
                         }))
-        part = describeTrips(outcome);
+        part = describeIterations(outcome);
     } else if (test.selector) {
       part = context.quote(test.selector) +
              (outcome.passes ? " is " : " is not ") + std::to_string(test.low);
@@ -91,9 +92,10 @@ Report &bufferlens::reportFault(RuleContext &context, const Rule &rule,
   if (cause)
     report.note(cause->op,
                 name + " is freed here" +
-                    (cause->op == event.op ? ", in an earlier trip of the loop"
-                     : fault.isCertain     ? ""
-                                           : describe(context, fault.witness)));
+                    (cause->op == event.op
+                         ? ", in an earlier iteration of the loop"
+                     : fault.isCertain ? ""
+                                       : describe(context, fault.witness)));
   return report;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Parse/Subject.h"
-#include "Rewrite/Rewrite.h"
+#include "Rewrite/Fix.h"
 #include "Support/Finding.h"
 
 #include <deque>
@@ -20,8 +20,25 @@ enum class Stage : uint8_t {
   Bufferization
 };
 
+/// What a rule's findings say of a program.
+enum class Category : uint8_t {
+  Cast,
+  /// It could do with less. This, and a leak, rest on there being no other use
+  /// of a buffer, so they are not reported while the function is unfinished.
+  Waste,
+  Leak,
+  /// Some run of it does what is undefined.
+  Fault,
+  Bufferization,
+  /// MLIR's parser or verifier refuses it.
+  Invalid,
+  /// Some of it was not checked.
+  Notice
+};
+
 struct Rule {
   StringRef name;
+  Category category;
   /// The severity of a report that sets no other.
   Severity severity = Severity::Warning;
   /// One sentence.
@@ -31,7 +48,7 @@ struct Rule {
   StringRef explanation;
   /// A whole file on which the rule fires.
   StringRef example;
-  /// Null if the reports come from the parser or from another rule's check.
+  /// Null if the reports come from the parser.
   void (*check)(RuleContext &) = nullptr;
   Stage stage = Stage::Buffers;
   /// True for an op that fails the verifier for a reason that this rule
@@ -65,8 +82,13 @@ struct Report {
   std::vector<std::pair<Anchor, std::string>> notes;
   /// The op can go, so editors fade it.
   bool unnecessary = false;
+  /// It only points at another op that its fix touches, and so is shown only if
+  /// some other report offers that fix.
+  bool isSecondary = false;
+  /// Of the reports of a rule on one topic, only the first is shown.
+  StringRef topic;
   /// Reports may share a fix; silencing one of them then withholds it.
-  std::shared_ptr<const Fix> fix;
+  std::shared_ptr<Fix> fix;
 };
 
 /// A few words that an editor shows at the end of an op's first line.
@@ -89,12 +111,17 @@ public:
       op->walk<WalkOrder::PreOrder>(visit);
   }
 
-  /// The one `T` that all rules share, built from the subject on first use.
+  /// The one `T` that all rules share, built on first use from the subject
+  /// or from this context.
   template <typename T>
   T &getAnalysis() {
     if (std::shared_ptr<void> known = analyses.lookup(&analysisKey<T>))
       return *static_cast<T *>(known.get());
-    auto built = std::make_shared<T>(subject);
+    std::shared_ptr<T> built;
+    if constexpr (std::is_constructible_v<T, RuleContext &>)
+      built = std::make_shared<T>(*this);
+    else
+      built = std::make_shared<T>(subject);
     analyses[&analysisKey<T>] = built;
     return *built;
   }
@@ -111,20 +138,31 @@ public:
   }
 
   /// Runs the rules of a stage, and drops the reports of disabled ones and
-  /// those for which `isSilenced` holds.
+  /// those for which `isSilenced` holds. Each fix is then held to what is known
+  /// of the ops that it changes.
   void run(Stage stage,
            function_ref<bool(const Report &)> isSilenced = nullptr);
   /// The reports' safe, or unsafe, fixes; each once.
   SmallVector<const Fix *> getFixes(bool safe) const;
 
-  std::deque<Report> reports;
+  const std::deque<Report> &getReports() const {
+    assert(!isRunning && "rules do not read each other's reports");
+    return reports;
+  }
+
   std::vector<OpHint> hints;
 
 private:
+  void dropUnwanted(function_ref<bool(const Report &)> isSilenced);
+  void dropSubsumed();
+  void vetFixes();
+
   template <typename T>
   static inline char analysisKey = 0;
 
   const Subject &subject;
+  std::deque<Report> reports;
+  bool isRunning = false;
   DenseMap<const void *, std::shared_ptr<void>> analyses;
 };
 

@@ -1,9 +1,10 @@
 #include "Tensors/TensorPlan.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/SubsetOpInterface.h"
+
+#include "Buffers/Accesses.h"
 
 using namespace bufferlens;
 using namespace mlir::bufferization;
@@ -37,7 +38,7 @@ private:
   OpOperand *findSource(OpOperand &operand);
   void readOperand(OpOperand &operand);
   void readYield(Operation *terminator);
-  bool overwrites(OpOperand &use);
+
   NewBufferYield trace(OpOperand &yielded, BlockArgument carried);
   uint64_t estimateEffort();
 
@@ -87,15 +88,6 @@ void PlanReader::readOperand(OpOperand &operand) {
     plan.outOfPlace[source] = decision;
 }
 
-bool PlanReader::overwrites(OpOperand &use) {
-  // One-Shot also calls a destination unread if only its diagonal is written.
-  auto structured = dyn_cast<linalg::LinalgOp>(use.getOwner());
-  return state.bufferizesToMemoryWrite(use) &&
-         !state.bufferizesToMemoryRead(use) &&
-         (!structured ||
-          structured.getMatchingIndexingMap(&use).isPermutation());
-}
-
 NewBufferYield PlanReader::trace(OpOperand &yielded, BlockArgument carried) {
   using Cause = NewBufferYield::Cause;
   Block *body = yielded.getOwner()->getBlock();
@@ -107,7 +99,8 @@ NewBufferYield PlanReader::trace(OpOperand &yielded, BlockArgument carried) {
     Value value = use->get();
     found.origin = run.getSource(value);
     found.firstUse = run.getSource(use);
-    found.overwrites = overwrites(*use);
+    // One-Shot also calls a destination unread if only a part of it is written.
+    found.overwrites = overwritesAll(*use);
     auto stop = [&](Cause cause) {
       found.cause = cause;
       return found;

@@ -14,7 +14,7 @@ enum class FindingOrigin : uint8_t {
 };
 
 inline FindingOrigin getOrigin(const Finding &finding) {
-  if (finding.rule == kSyntax.name || finding.rule == kVerifier.name)
+  if (findRule(finding.rule)->category == Category::Invalid)
     return FindingOrigin::Mlir;
   return finding.rule == kInternalError.name ? FindingOrigin::FailedCheck
                                              : FindingOrigin::Rule;

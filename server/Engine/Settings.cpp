@@ -237,6 +237,7 @@ CheckOptions Settings::getCheckOptions(const Document &document) const {
                          : deallocation == "pipeline" ? Deallocation::Pipeline
                                                       : Deallocation::Auto;
 
+  options.isTextTested = testsText(document.getRunComments());
   OneShotOptions &oneShot = options.oneShot;
   applyRunLines(document.getRunComments(), oneShot);
   auto apply = [&](StringRef name, auto &option) {

@@ -81,7 +81,7 @@ static bool offersDeallocs(const DocumentCheck &check, size_t offset) {
   const Document &document = check.getDocument();
   std::optional<unsigned> item = findReplaceable(document, offset);
   auto isLeakHere = [&](const Finding &finding) {
-    return finding.rule == kLeak.name &&
+    return findRule(finding.rule)->category == Category::Leak &&
            document.getLines().getLine(finding.span.begin) ==
                document.getLines().getLine(offset);
   };

@@ -88,6 +88,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kLoopYieldsNewBuffer = {
     .name = "loop-yields-new-buffer",
+    .category = Category::Bufferization,
     .severity = Severity::Error,
     .summary = "A loop is not in destination-passing style.",
     .explanation = R"(
@@ -120,4 +121,5 @@ func.func @double(%t: tensor<8xf32>, %n: index) -> tensor<8xf32> {
 }
 )",
     .check = check,
-    .stage = Stage::Bufferization};
+    .stage = Stage::Bufferization,
+};

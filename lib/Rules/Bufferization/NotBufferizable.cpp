@@ -24,6 +24,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kNotBufferizable = {
     .name = "not-bufferizable",
+    .category = Category::Bufferization,
     .severity = Severity::Error,
     .summary = "One-Shot Bufferize would stop at this op.",
     .explanation = R"(
@@ -48,4 +49,5 @@ func.func @overwrite(%new: tensor<4xf32>, %t: tensor<4xf32>, %i: index) -> (tens
 }
 )",
     .check = check,
-    .stage = Stage::Bufferization};
+    .stage = Stage::Bufferization,
+};

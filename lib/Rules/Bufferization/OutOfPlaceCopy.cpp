@@ -84,6 +84,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kOutOfPlaceCopy = {
     .name = "out-of-place-copy",
+    .category = Category::Bufferization,
     .summary = "One-Shot Bufferize will copy this operand.",
     .explanation = R"(
 One-Shot Bufferize lets an op write into the buffer of its operand, unless the
@@ -108,4 +109,5 @@ func.func @exchange(%t: tensor<64xf32>, %v: f32, %i: index) -> (tensor<64xf32>, 
 }
 )",
     .check = check,
-    .stage = Stage::Bufferization};
+    .stage = Stage::Bufferization,
+};

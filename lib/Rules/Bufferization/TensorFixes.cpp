@@ -1,3 +1,13 @@
+// Tensors are values, so these changes keep every result:
+//
+//   %new = tensor.insert %v into %t[%i]        %old = tensor.extract %t[%i]
+//   %old = tensor.extract %t[%i]          =>   %new = tensor.insert %v into
+//   %t[%i]
+//
+// A pure op gives the same wherever its operands are available. A destination
+// that is undefined, or is overwritten whole, may be any tensor of its shape.
+// And `materialize_in_destination` gives its source. None of that holds once a
+// tensor's memory is also used as a buffer, so there a fix is unsafe.
 #include "Rules/Bufferization/TensorFixes.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -12,13 +22,35 @@ using namespace bufferlens;
 /// Past this, a fix is no longer a change that a user can take in at a glance.
 static constexpr unsigned kMaxOpsMoved = 8;
 
+static bool joinsTensorAndBuffer(Operation *op) {
+  auto mentions = [&](auto isKind) {
+    return llvm::any_of(op->getOperandTypes(), isKind) ||
+           llvm::any_of(op->getResultTypes(), isKind);
+  };
+  return mentions(llvm::IsaPred<TensorType>) &&
+         mentions(llvm::IsaPred<BaseMemRefType>);
+}
+
+Assumption bufferlens::findMemorySharedWithTensors(func::FuncOp function) {
+  // A caller may pass a tensor and the buffer that it came from.
+  if (llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<TensorType>) &&
+      llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<BaseMemRefType>))
+    return {Assumption::SharedWithTensor, function};
+  Assumption found;
+  function.walk([&](Operation *op) {
+    if (!found && joinsTensorAndBuffer(op))
+      found = {Assumption::SharedWithTensor, op};
+  });
+  return found;
+}
+
 /// Adds the op, and the ops after `writer` that it depends on, to `moved`.
 static LogicalResult gather(Operation *op, Operation *writer,
                             SetVector<Operation *> &moved) {
   if (!moved.insert(op))
     return success();
   if (op == writer || moved.size() > kMaxOpsMoved || !isMemoryEffectFree(op) ||
-      op->hasTrait<OpTrait::IsTerminator>())
+      op->hasTrait<OpTrait::IsTerminator>() || joinsTensorAndBuffer(op))
     return failure();
   SetVector<Value> inputs(llvm::from_range, op->getOperands());
   getUsedValuesDefinedAbove(op->getRegions(), inputs);
@@ -32,17 +64,18 @@ static LogicalResult gather(Operation *op, Operation *writer,
   return success();
 }
 
-/// True if an op that the moved ones pass may be what makes them safe to run.
-static bool passesGuard(ArrayRef<Operation *> moved, Operation *writer) {
+/// An op that the moved ones pass, and that may be what makes them safe to run.
+static Assumption findGuard(ArrayRef<Operation *> moved, Operation *writer) {
   bool mayTrap = !llvm::all_of(moved, isSpeculatable);
-  auto stopAtGuard = [&](Operation *op) {
-    return isa<cf::AssertOp>(op) || (mayTrap && hasUnknownEffects(op))
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
-  };
-  return llvm::any_of(
-      llvm::make_range(writer->getIterator(), moved.back()->getIterator()),
-      [&](Operation &op) { return op.walk(stopAtGuard).wasInterrupted(); });
+  Assumption found;
+  for (Operation &passed :
+       llvm::make_range(writer->getIterator(), moved.back()->getIterator()))
+    passed.walk([&](Operation *op) {
+      bool mayNotReturn = isa<CallOpInterface>(op) || !isModelled(op);
+      if (!found && (isa<cf::AssertOp>(op) || (mayTrap && mayNotReturn)))
+        found = {Assumption::Guard, op};
+    });
+  return found;
 }
 
 std::optional<Fix>
@@ -73,7 +106,8 @@ bufferlens::moveReadsAboveWrite(const Subject &subject,
   Fix fix{llvm::formatv("move the {0} of '{1}' above the write",
                         conflict.reads.size() == 1 ? "read" : "reads",
                         subject.getName(conflict.definition)),
-          /*safe=*/!passesGuard(moved, writer)};
+          /*keepsBehavior=*/true};
+  fix.assume(findGuard(moved, writer));
   for (Operation *op : moved)
     fix.rewrite.move(op, Place::before(writer));
   fix.changes.push_back(conflict.definition);
@@ -96,7 +130,7 @@ static Fix describeWriteInto(const Subject &subject, Value carried,
                              Value instead) {
   Fix fix{llvm::formatv("write into '{0}' instead of '{1}'",
                         subject.getName(carried), subject.getName(instead))};
-  fix.changes = {carried, instead};
+  fix.changes = {Claim(carried), Claim(instead)};
   return fix;
 }
 
@@ -147,8 +181,10 @@ std::optional<Fix> bufferlens::startFromCarried(const Subject &subject,
     return std::nullopt;
 
   Fix fix = describeWriteInto(subject, yield.carried, yield.origin);
-  fix.safe = hasStaticShape(yield.carried) &&
-             !(allocation && allocation.getMemorySpace());
+  fix.keepsBehavior = hasStaticShape(yield.carried) &&
+                      !(allocation && allocation.getMemorySpace());
+  if (Operation *user = yield.firstUse->getOwner(); !isModelled(user))
+    fix.assume({Assumption::Op, user});
   fix.rewrite.setOperand(*yield.firstUse, yield.carried);
   if (isUndefined && yield.origin.hasOneUse())
     fix.rewrite.erase(producer);
@@ -174,7 +210,8 @@ bufferlens::materializeInCarried(const Subject &subject, OpOperand &yielded,
       "placed");
   fix.rewrite.setOperand(yielded, placed);
   // Two such copies in one loop could each destroy what the other reads.
-  fix.changes = {yield.carried, yield.origin};
-  llvm::append_range(fix.assumes, yield.carried.getOwner()->getArguments());
+  fix.changes = {Claim(yield.carried), Claim(yield.origin)};
+  llvm::append_range(fix.reasonsAbout,
+                     yield.carried.getOwner()->getArguments());
   return fix;
 }

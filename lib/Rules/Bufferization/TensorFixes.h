@@ -1,10 +1,13 @@
 // Changes that may spare One-Shot a buffer. Only a new analysis can tell.
 #pragma once
 
-#include "Rewrite/Rewrite.h"
+#include "Rewrite/Fix.h"
 #include "Tensors/TensorPlan.h"
 
 namespace bufferlens {
+
+/// What every fix of tensor ops in this function must assume.
+Assumption findMemorySharedWithTensors(func::FuncOp function);
 
 /// Moves the conflict's reads, with what they need, above its write.
 std::optional<Fix> moveReadsAboveWrite(const Subject &subject,

@@ -5,6 +5,8 @@
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SubsetOpInterface.h"
 
+#include "Rules/Bufferization/TensorFixes.h"
+
 using namespace bufferlens;
 
 /// For all the trials in one function: about a second.
@@ -46,7 +48,7 @@ static bool isCured(OpOperand *operand, const TensorPlan &before,
          after.countCopies() + before.copies(operand) <= before.countCopies();
 }
 
-std::shared_ptr<const Fix>
+std::shared_ptr<Fix>
 TensorFunction::chooseFix(OpOperand *operand,
                           ArrayRef<std::optional<Fix>> candidates) {
   for (const std::optional<Fix> &fix : candidates) {
@@ -57,8 +59,12 @@ TensorFunction::chooseFix(OpOperand *operand,
         planBufferization(function, options, [&](OneShotRun &run) {
           fix->rewrite.apply(run.getMapping());
         });
-    if (isCured(operand, plan, after))
-      return std::make_shared<Fix>(*fix);
+    if (!isCured(operand, plan, after))
+      continue;
+    auto chosen = std::make_shared<Fix>(*fix);
+    if (chosen->keepsBehavior)
+      chosen->assume(findMemorySharedWithTensors(function));
+    return chosen;
   }
   return nullptr;
 }

@@ -15,8 +15,8 @@ public:
   /// The first candidate after which a new analysis finds nothing wrong with
   /// `operand`, and nothing worse elsewhere. Trials are rationed by their cost,
   /// so a function with many findings may get fixes only for the first.
-  std::shared_ptr<const Fix> chooseFix(OpOperand *operand,
-                                       ArrayRef<std::optional<Fix>> candidates);
+  std::shared_ptr<Fix> chooseFix(OpOperand *operand,
+                                 ArrayRef<std::optional<Fix>> candidates);
 
   /// True if, after `--eliminate-empty-tensors`, the source of a subset
   /// insertion is computed in its destination.

@@ -116,6 +116,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kDroppedOffset = {
     .name = "dropped-offset",
+    .category = Category::Cast,
     .summary = "A `memref.reinterpret_cast` of an offset view counts from the "
                "allocation, not from the view.",
     .explanation = R"(
@@ -141,4 +142,5 @@ func.func @second_half(%all: memref<8xf32>, %i: index) -> f32 {
   return %x : f32
 }
 )",
-    .check = check};
+    .check = check,
+};

@@ -1,3 +1,10 @@
+// A cast that an identical one dominates:
+//
+//   %a = memref.cast %row : memref<4xf32> to memref<?xf32>
+//   %b = memref.cast %row : memref<4xf32> to memref<?xf32>   =>  %a
+//
+// A modelled cast is a function of its operands, so the users of %b get the
+// very same value, and it does not matter what is known of them.
 #include "Buffers/Casts.h"
 #include "Rules/Rule.h"
 
@@ -73,7 +80,12 @@ private:
 
   void report(Operation *cast, Operation *first) {
     std::string kept = context.quote(first->getResult(0));
-    Fix fix{"use " + kept + " and remove the cast", /*safe=*/true};
+    Fix fix{"use " + kept + " and remove the cast", /*keepsBehavior=*/true};
+    // Such a region may run where the earlier value means something else.
+    for (Operation *op = cast->getParentOp(); !op->isProperAncestor(first);
+         op = op->getParentOp())
+      if (!isModelled(op))
+        fix.assume({Assumption::Region, op});
     for (auto [from, to] : llvm::zip(cast->getResults(), first->getResults()))
       fix.rewrite.replaceUses(from, to);
     fix.rewrite.erase(cast);
@@ -104,6 +116,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kDuplicateCast = {
     .name = "duplicate-cast",
+    .category = Category::Cast,
     .summary = "An identical cast dominates this one.",
     .explanation = R"(
 Two casts with the same operands, types and attributes give the same value.
@@ -115,7 +128,7 @@ regions. It is a warning for buffers and tensors, and a hint for other types.
 It never merges allocations or `tensor.empty`, and does not look into an
 unknown op's regions from outside.
 
-The fix is safe: it uses the earlier cast and removes the later one.
+The fix uses the earlier cast and removes the later one.
 )",
     .example = R"(
 func.func private @print(memref<?xf32>)
@@ -128,4 +141,5 @@ func.func @twice(%row: memref<4xf32>) {
   return
 }
 )",
-    .check = check};
+    .check = check,
+};

@@ -52,6 +52,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kImpossibleCast = {
     .name = "impossible-cast",
+    .category = Category::Cast,
     .summary = "A chain of casts can never succeed.",
     .explanation = R"(
 A `memref.cast` or `tensor.cast` to a more static type asserts that the value
@@ -71,4 +72,5 @@ func.func @grow(%six: memref<6xf32>) -> memref<9xf32> {
   return %nine : memref<9xf32>
 }
 )",
-    .check = check};
+    .check = check,
+};

@@ -1,3 +1,11 @@
+// A cast whose result can be had from an earlier value:
+//
+//   %loose = memref.cast %row : memref<4xf32> to memref<?xf32>
+//   %tight = memref.cast %loose : memref<?xf32> to memref<4xf32>   =>  %row
+//
+// Shape casts and bit casts change the type and nothing else, so the users get
+// the very same value, and it does not matter what is known of them. Only the
+// round trips between tensors and buffers depend on memory: see there.
 #include "Buffers/Casts.h"
 #include "Rules/Rule.h"
 
@@ -14,6 +22,7 @@ using bufferization::ToTensorOp;
 /// Bounds on the search from one cast, which keep the rule linear.
 static constexpr unsigned kMaxFruitlessSteps = 8;
 static constexpr unsigned kMaxOpsInspected = 256;
+static constexpr unsigned kMaxUsersInspected = 16;
 
 namespace {
 /// A way to get a cast's result from an earlier value.
@@ -21,6 +30,7 @@ struct Shortcut {
   Value source;
   /// The ops between the source and the cast, the nearest to the cast first.
   SmallVector<Operation *> skipped;
+  Assumption assumption;
 };
 } // namespace
 
@@ -113,6 +123,8 @@ static std::optional<Shortcut> undoExtension(arith::TruncIOp truncation) {
 
 /// Apart from what the ops in its regions do.
 static bool mayChangeMemory(Operation *op) {
+  if (!isModelled(op))
+    return true;
   if (auto effects = dyn_cast<MemoryEffectOpInterface>(op))
     return effects.hasEffect<MemoryEffects::Write>() ||
            effects.hasEffect<MemoryEffects::Free>();
@@ -134,41 +146,49 @@ static bool mayChangeMemoryBetween(Operation *first, Operation *last) {
       [&](Operation &op) { return op.walk(inspect).wasInterrupted(); });
 }
 
-static bool isOnlyRead(ToBufferOp op) {
-  if (op.getReadOnly())
-    return true;
-  Value buffer = op.getBuffer();
-  return !buffer.hasNUsesOrMore(kMaxOpsInspected) &&
+/// Whether each user reads the buffer there and then, and does no more.
+static bool isOnlyLoaded(Value buffer) {
+  return !buffer.hasNUsesOrMore(kMaxUsersInspected) &&
          llvm::all_of(buffer.getUsers(), [&](Operation *user) {
            auto effects = dyn_cast<MemoryEffectOpInterface>(user);
-           return effects &&
+           return effects && isModelled(user) && !isa<ToTensorOp>(user) &&
                   effects.getEffectOnValue<MemoryEffects::Read>(buffer) &&
-                  !effects.getEffectOnValue<MemoryEffects::Write>(buffer) &&
-                  !effects.getEffectOnValue<MemoryEffects::Free>(buffer);
+                  !mayChangeMemory(user);
          });
 }
 
+/// `to_buffer(to_tensor(%m))` is `%m` itself if bufferization can keep it in
+/// place. Otherwise it is a copy of `%m`, which `%m` can stand in for only
+/// while neither changes.
 static std::optional<Shortcut> undoToTensor(ToBufferOp toBuffer) {
   auto toTensor = toBuffer.getTensor().getDefiningOp<ToTensorOp>();
-  if (!toTensor || toTensor.getBuffer().getType() != toBuffer.getType())
+  if (!toTensor || toTensor.getBuffer().getType() != toBuffer.getType() ||
+      (toTensor.getWritable() && !toTensor->hasOneUse()) ||
+      mayChangeMemoryBetween(toTensor, toBuffer))
     return std::nullopt;
-  // Otherwise bufferization may put a copy here, which the program relies on.
-  bool isSameBuffer = toTensor.getWritable()
-                          ? toTensor->hasOneUse() &&
-                                (toTensor->getBlock() == toBuffer->getBlock() ||
-                                 isOnlyRead(toBuffer))
-                          : isOnlyRead(toBuffer);
-  if (!isSameBuffer || mayChangeMemoryBetween(toTensor, toBuffer))
+  bool isInPlace =
+      toBuffer.getReadOnly() ||
+      (toTensor.getWritable() && toTensor->getBlock() == toBuffer->getBlock());
+  if (!isInPlace && (!isOnlyLoaded(toBuffer) ||
+                     llvm::any_of(toBuffer->getUsers(), [&](Operation *user) {
+                       return mayChangeMemoryBetween(toTensor, user);
+                     })))
     return std::nullopt;
   return Shortcut{toTensor.getBuffer(), {toTensor}};
 }
 
+/// `to_tensor(to_buffer(%t))` is `%t`. But it hides from bufferization that the
+/// two share memory, so any other use of either may see a write in place.
 static std::optional<Shortcut> undoToBuffer(ToTensorOp toTensor) {
   auto toBuffer = toTensor.getBuffer().getDefiningOp<ToBufferOp>();
   if (!toBuffer || toBuffer.getTensor().getType() != toTensor.getType() ||
-      !isOnlyRead(toBuffer))
+      !(toBuffer.getReadOnly() || toBuffer->hasOneUse()))
     return std::nullopt;
-  return Shortcut{toBuffer.getTensor(), {toBuffer}};
+  Shortcut shortcut{toBuffer.getTensor(), {toBuffer}};
+  if (!toBuffer->hasOneUse() || !toBuffer.getTensor().hasOneUse() ||
+      toBuffer->getBlock() != toTensor->getBlock())
+    shortcut.assumption = {Assumption::SharedWithTensor, toBuffer};
+  return shortcut;
 }
 
 static std::optional<Shortcut> findShortcut(Operation *op) {
@@ -195,7 +215,8 @@ static void report(RuleContext &context, Operation *cast,
 
   Fix fix{isRoundTrip ? "use " + source + " and remove the cast"
                       : "cast " + source + " directly",
-          /*safe=*/true};
+          /*keepsBehavior=*/true};
+  fix.assume(shortcut.assumption);
   if (isRoundTrip) {
     fix.rewrite.replaceUses(result, shortcut.source);
     fix.rewrite.erase(cast);
@@ -252,6 +273,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kRedundantCast = {
     .name = "redundant-cast",
+    .category = Category::Cast,
     .summary = "A cast does nothing, undoes another, or ends a chain that can "
                "be one cast.",
     .explanation = R"(
@@ -265,11 +287,11 @@ values apart. It is a warning for buffers and tensors, and a hint for other
 types.
 
 It is silent when a cast in the middle asserts a size, stride or offset that
-the ends do not; when the trip can lose something, as through a narrower type,
+the ends do not; when the round trip can lose something, as through a narrower type,
 a float, another memory space or an unrealized cast; and on a cast that carries
 an attribute.
 
-The fix is safe. It uses the original value or casts it once, and removes the
+The fix uses the original value or casts it once, and removes the
 casts that nothing else uses.
 )",
     .example = R"(
@@ -280,4 +302,5 @@ func.func @there_and_back(%row: memref<4xf32>, %i: index) -> f32 {
   return %x : f32
 }
 )",
-    .check = check};
+    .check = check,
+};

@@ -16,7 +16,7 @@ MemRefType inferResultType(memref::ReinterpretCastOp op, int64_t offset);
 
 /// Replaces the op by one with this static offset, and with the type that
 /// follows. `dynamicOffset` holds the offset's value if that is dynamic.
-/// Returns the uses that cannot take the new type, which the caller must mend.
+/// Returns the uses that cannot take the new type, which the caller must fix.
 SmallVector<OpOperand *> retype(Rewrite &rewrite, memref::ReinterpretCastOp op,
                                 int64_t offset,
                                 ArrayRef<ValueRef> dynamicOffset);

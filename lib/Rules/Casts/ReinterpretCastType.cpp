@@ -1,4 +1,12 @@
+// The fix for a vague type changes no operand, so the value stays the same:
+//
+//   sizes: [2, 3], strides: [3, 1] ... to memref<?x?xf32, strided<[?, ?]>>
+//   =>                                 to memref<2x3xf32>
+//
+// Modelled accesses take the precise type, and other users get a cast to the
+// old one. That keeps what they do if the old type was true of the value.
 #include "Buffers/Casts.h"
+#include "Buffers/Elements.h"
 #include "Rules/Casts/Reinterpret.h"
 #include "Rules/Rule.h"
 
@@ -67,11 +75,14 @@ static std::optional<Number> findHiddenNumber(ReinterpretCastOp op) {
   return std::nullopt;
 }
 
-static std::shared_ptr<Fix> useInferredType(ReinterpretCastOp op, bool safe) {
+static std::shared_ptr<Fix> useInferredType(ReinterpretCastOp op,
+                                            bool keepsBehavior) {
   int64_t offset = op.getStaticOffsets()[0];
   Type written = op.getType(), inferred = inferResultType(op, offset);
   auto fix = std::make_shared<Fix>(
-      Fix{"change the type to " + quoteType(inferred), safe});
+      Fix{"change the type to " + quoteType(inferred), keepsBehavior});
+  if (keepsBehavior && mayContradictItsType(op))
+    fix->assume({Assumption::Strides, op});
   SmallVector<OpOperand *> stuck = retype(
       fix->rewrite, op, offset, llvm::to_vector_of<ValueRef>(op.getOffsets()));
   if (stuck.empty())
@@ -105,21 +116,21 @@ static void check(RuleContext &context) {
   context.walk([&](ReinterpretCastOp op) {
     if (!isCheckable(op))
       return;
-    auto report = [&](const Twine &problem, bool safe) -> Report & {
+    auto report = [&](const Twine &problem, bool keepsBehavior) -> Report & {
       Report &report = context.report(
           kReinterpretCastType, op,
           "the type of " + context.quote(op.getResult()) + " " + problem +
               "; they give " +
               quoteType(inferResultType(op, op.getStaticOffsets()[0])));
-      report.fix = useInferredType(op, safe);
+      report.fix = useInferredType(op, keepsBehavior);
       return report;
     };
     if (std::optional<std::string> why = findContradiction(op))
-      report("contradicts its operands: " + *why, /*safe=*/false);
+      report("contradicts its operands: " + *why, /*keepsBehavior=*/false);
     else if (std::optional<Number> hidden = findHiddenNumber(op))
       report("is vaguer than its operands: the " + hidden->what + " is " +
                  Twine(hidden->given),
-             /*safe=*/true)
+             /*keepsBehavior=*/true)
           .severity = Severity::Hint;
   });
 }
@@ -131,6 +142,7 @@ static bool explains(Operation *op) {
 
 const Rule bufferlens::kReinterpretCastType = {
     .name = "reinterpret-cast-type",
+    .category = Category::Cast,
     .severity = Severity::Error,
     .summary = "The result type of a `memref.reinterpret_cast` contradicts its "
                "operands, or hides what they fix.",
@@ -144,7 +156,7 @@ verifier's. Its fix writes the inferred type. That is unsafe, because the
 operands may be the mistake.
 
 A type that has `?` where an operand is a literal number is a hint: later
-passes must compute what they could have known. Its fix is safe. Loads, stores
+passes must compute what they could have known. With its fix, loads, stores
 and copies take the precise type, and other users get a `memref.cast` to the
 old one.
 )",
@@ -157,4 +169,5 @@ func.func @row(%all: memref<?xf32>, %start: index, %i: index) -> f32 {
 }
 )",
     .check = check,
-    .explains = explains};
+    .explains = explains,
+};

@@ -27,6 +27,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kDeallocOfView = {
     .name = "dealloc-of-view",
+    .category = Category::Fault,
     .summary = "A part of a buffer is freed, instead of the buffer.",
     .explanation = R"(
 `memref.dealloc` is defined only for what an allocation returned. The LLVM
@@ -46,4 +47,5 @@ func.func @tail(%all: memref<8xf32>) {
   return
 }
 )",
-    .check = check};
+    .check = check,
+};

@@ -48,10 +48,12 @@ static void check(RuleContext &context) {
       });
 }
 
-const Rule bufferlens::kDoubleFree = {.name = "double-free",
-                                      .severity = Severity::Error,
-                                      .summary = "A buffer is freed twice.",
-                                      .explanation = R"(
+const Rule bufferlens::kDoubleFree = {
+    .name = "double-free",
+    .category = Category::Fault,
+    .severity = Severity::Error,
+    .summary = "A buffer is freed twice.",
+    .explanation = R"(
 A second free corrupts the allocator. It is easy to write when the two go
 through different names: a view, the result of a loop that runs zero times, or
 a call that returns its argument.
@@ -62,7 +64,7 @@ condition are not reported, nor is a buffer that an unknown op is given.
 
 The fix is unsafe. It removes a dealloc that another one always covers.
 )",
-                                      .example = R"(
+    .example = R"(
 func.func @twice(%m: memref<4xf32>) {
   %loose = memref.cast %m : memref<4xf32> to memref<?xf32>
   memref.dealloc %m : memref<4xf32>
@@ -70,4 +72,5 @@ func.func @twice(%m: memref<4xf32>) {
   return
 }
 )",
-                                      .check = check};
+    .check = check,
+};

@@ -20,11 +20,12 @@ static void check(RuleContext &context) {
       });
 }
 
-const Rule bufferlens::kInvalidFree = {.name = "invalid-free",
-                                       .severity = Severity::Error,
-                                       .summary =
-                                           "Stack or global memory is freed.",
-                                       .explanation = R"(
+const Rule bufferlens::kInvalidFree = {
+    .name = "invalid-free",
+    .category = Category::Fault,
+    .severity = Severity::Error,
+    .summary = "Stack or global memory is freed.",
+    .explanation = R"(
 Only heap memory may be handed to the allocator. A dealloc is often left behind
 when a pass turns an allocation into `memref.alloca` or a global.
 
@@ -34,11 +35,12 @@ reported.
 
 The fix is unsafe. It removes a dealloc that never frees heap memory.
 )",
-                                       .example = R"(
+    .example = R"(
 func.func @scratch() {
   %stack = memref.alloca() : memref<4xf32>
   memref.dealloc %stack : memref<4xf32>
   return
 }
 )",
-                                       .check = check};
+    .check = check,
+};

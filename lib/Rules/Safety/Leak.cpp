@@ -42,9 +42,10 @@ bool FreePlacer::canFree(Cond when) const {
     // Another dialect's allocator may need its own dealloc.
     return here.isNever() ||
            (buffer.storage == Storage::Heap && buffer.isFixable() &&
-            target.extent != Extent::Part &&
-            isa<CallOpInterface, memref::AllocOp, memref::ReallocOp,
-                bufferization::CloneOp>(buffer.origin.getDefiningOp()) &&
+            target.shown->extent != Extent::Part && target.shown->keepsBase &&
+            (buffer.allocator
+                 ? buffer.allocator == "memref"
+                 : buffer.assumption.kind == Assumption::Declaration) &&
             !here.meets(buffer.freed | buffer.returned));
   });
 }
@@ -128,6 +129,17 @@ std::optional<Rewrite> FreePlacer::place(Cond leaked) {
   return ownEnd ? placeUnderCondition(*ownEnd, leaked) : std::nullopt;
 }
 
+/// Whether a loop's last iteration hands the buffer on, as `scf.condition`
+/// does. A dealloc inside the loop would then also run in all the others.
+static bool leavesItsLoop(const Trace &trace, const Event &birth) {
+  const Buffer &buffer = trace.buffers[birth.buffer];
+  return llvm::any_of(buffer.aliases, [&](Value alias) {
+    auto join = trace.joins.find(alias);
+    return join != trace.joins.end() && join->second.loopRun != birth.loopRun &&
+           trace.loopRuns[join->second.loopRun].begin <= buffer.birth;
+  });
+}
+
 /// Frees the buffer by its own name or, failing that, by that of a result or
 /// block argument that it is passed to.
 static void addFix(RuleContext &context, Report &report, const Trace &trace,
@@ -140,16 +152,16 @@ static void addFix(RuleContext &context, Report &report, const Trace &trace,
         FreePlacer(trace, dominance, search, name, join).place(fault.when);
     if (!rewrite || search.isSpent())
       return false;
-    Fix fix{"free " + context.quote(name) + " after its last use",
-            /*safe=*/false, std::move(*rewrite)};
+    Fix fix{.title = "free " + context.quote(name) + " after its last use",
+            .rewrite = std::move(*rewrite)};
     for (const Target &target : join.targets)
-      claim(fix, trace, target.buffer, /*changes=*/true);
+      claim(fix, trace, target.buffer, Need::Changes);
     report.fix = std::make_shared<Fix>(std::move(fix));
     return true;
   };
   birth.op->getContext()->loadDialect<memref::MemRefDialect, scf::SCFDialect>();
-  if (!buffer.isCarried &&
-      tryName(birth.value, {{{birth.buffer, Extent::Whole, Cond::always()}},
+  if (!buffer.isCarried && !leavesItsLoop(trace, birth) &&
+      tryName(birth.value, {{{birth.buffer, buffer.elements, Cond::always()}},
                             birth.time,
                             birth.loopRun,
                             birth.reach}))
@@ -158,7 +170,7 @@ static void addFix(RuleContext &context, Report &report, const Trace &trace,
     auto join = trace.joins.find(alias);
     if (join == trace.joins.end())
       continue;
-    // Each trip of a loop has its own buffer in the loop's arguments.
+    // Each iteration of a loop has its own buffer in the loop's arguments.
     if (join->second.loopRun != 0 && buffer.isCarried)
       continue;
     bool holdsIt = llvm::any_of(join->second.targets, [&](const Target &held) {
@@ -205,6 +217,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kLeak = {
     .name = "leak",
+    .category = Category::Leak,
     .summary = "A path drops a buffer that the function owns.",
     .explanation = R"(
 A function owns what it allocates or clones, and the new buffers that its
@@ -234,4 +247,5 @@ func.func @early_exit(%done: i1, %out: memref<8xf32>) {
   return
 }
 )",
-    .check = check};
+    .check = check,
+};

@@ -45,6 +45,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kPartlyChecked = {
     .name = "partly-checked",
+    .category = Category::Notice,
     .severity = Severity::Information,
     .summary = "A function is past a limit of the buffer model.",
     .explanation = R"(
@@ -66,4 +67,5 @@ func.func @two_entries(%p: i1, %q: i1, %m: memref<f32>, %v: f32) {
   return
 }
 )",
-    .check = check};
+    .check = check,
+};

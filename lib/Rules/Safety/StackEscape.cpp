@@ -21,13 +21,14 @@ static void check(RuleContext &context) {
       });
 }
 
-const Rule bufferlens::kStackEscape = {.name = "stack-escape",
-                                       .severity = Severity::Error,
-                                       .summary =
-                                           "Stack memory outlives its scope.",
-                                       .explanation = R"(
+const Rule bufferlens::kStackEscape = {
+    .name = "stack-escape",
+    .category = Category::Fault,
+    .severity = Severity::Error,
+    .summary = "Stack memory outlives its scope.",
+    .explanation = R"(
 The memory of a `memref.alloca` ends with the nearest allocation scope around
-it: a function, a `memref.alloca_scope`, or one trip of a loop. Whoever
+it: a function, a `memref.alloca_scope`, or one iteration of a loop. Whoever
 receives it from there gets memory that the next call overwrites.
 
 This is an error if it happens whenever the op runs, and a warning if it takes
@@ -35,10 +36,11 @@ certain inputs. A yield from an `scf.if`, which is no scope, is not reported.
 
 There is no fix. Allocate the buffer on the heap, or outside the scope.
 )",
-                                       .example = R"(
+    .example = R"(
 func.func @row() -> memref<4xf32> {
   %stack = memref.alloca() : memref<4xf32>
   return %stack : memref<4xf32>
 }
 )",
-                                       .check = check};
+    .check = check,
+};

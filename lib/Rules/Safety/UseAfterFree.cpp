@@ -44,7 +44,7 @@ static void addFix(RuleContext &context, Report &report, const Trace &trace,
 }
 
 static void check(RuleContext &context) {
-  DenseMap<Operation *, std::shared_ptr<const Fix>> fixes;
+  DenseMap<Operation *, std::shared_ptr<Fix>> fixes;
   forEachFault(context, MemoryFault::UseAfterFree,
                [&](const Trace &trace, const MemoryFault &fault) {
                  const Event &use = trace.events[fault.event];
@@ -71,6 +71,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kUseAfterFree = {
     .name = "use-after-free",
+    .category = Category::Fault,
     .severity = Severity::Error,
     .summary = "A buffer is read, written or returned after it was freed.",
     .explanation = R"(
@@ -98,4 +99,5 @@ func.func @head(%v: f32, %i: index) -> f32 {
   return %x : f32
 }
 )",
-    .check = check};
+    .check = check,
+};

@@ -71,8 +71,8 @@ static bool checkPairing(RuleContext &context, Trace &trace, CloneOp clone,
     // Two parts need not overlap, and an op may read an element, then write it.
     const Event &ofSource = write.buffer == pairing.source ? write : read;
     if (!write.isDefinite || !read.isDefinite || write.time == read.time ||
-        (ofSource.extent != Extent::Whole &&
-         pairing.read->extent != Extent::Whole &&
+        (ofSource.shown->extent != Extent::Whole &&
+         pairing.read->shown->extent != Extent::Whole &&
          !isSameView(ofSource.value, clone.getInput())) ||
         !trace.conditions.findWitness(pair.when, pair.when))
       return false;
@@ -96,12 +96,18 @@ static bool checkPairing(RuleContext &context, Trace &trace, CloneOp clone,
   OrderSearch search(trace);
   unsigned time = pairing.read->time;
   Cond when = pairing.read->when;
-  bool ofCopy = search.find(
-      {copy.timeline.writes, source.timeline.reads, time, source.birth, when},
-      report);
-  return search.find(
-             {source.timeline.writes, copy.timeline.reads, time, time, when},
-             report) ||
+  bool ofCopy = search.find({.firsts = copy.timeline.writes,
+                             .seconds = source.timeline.reads,
+                             .after = time,
+                             .birth = source.birth,
+                             .when = when},
+                            report);
+  return search.find({.firsts = source.timeline.writes,
+                      .seconds = copy.timeline.reads,
+                      .after = time,
+                      .birth = time,
+                      .when = when},
+                     report) ||
          ofCopy;
 }
 
@@ -118,6 +124,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kWriteAfterClone = {
     .name = "write-after-clone",
+    .category = Category::Fault,
     .summary = "One side of a clone is written, and the other is then read.",
     .explanation = R"(
 `bufferization.clone` may be lowered to a copy or to an alias, and
@@ -142,4 +149,5 @@ func.func @scratch(%in: memref<4xf32>, %i: index, %v: f32) -> f32 {
   return %sum : f32
 }
 )",
-    .check = check};
+    .check = check,
+};

@@ -1,10 +1,31 @@
+// Four ways in which a `memref.copy` can go, and why each is sound.
+//
+// Onto itself: both operands are made by the same pure ops from the same
+// values, so each element gets the value that it has.
+//
+// Overwritten: a later op of the same block surely writes every element that
+// the copy wrote, and nothing that may show them is read until then.
+//
+// Into a temporary: a clone by another name; see Buffers/Merge.h.
+//
+// Out of a temporary:
+//
+//   %tmp = memref.alloc()
+//   linalg.fill ins(%v) outs(%tmp)    =>   linalg.fill ins(%v) outs(%out)
+//   memref.copy %tmp, %out
+//   memref.dealloc %tmp
+//
+// From the first write of %tmp to the copy, nothing that may show %out is read
+// or written, so nobody sees it change early. Its elements are distinct, so it
+// holds what %tmp would have. %tmp is not used after the copy, and ops that
+// rely on its layout or alignment find the same in %out.
+#include "Buffers/Accesses.h"
 #include "Buffers/BufferModel.h"
 #include "Buffers/Order.h"
 #include "Buffers/Views.h"
 #include "Rules/BufferEdits.h"
 #include "Rules/Rule.h"
 
-#include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Dominance.h"
 
@@ -33,8 +54,9 @@ private:
   bool checkOverwritten(CopyOp copy);
   bool checkIntoTemporary(CopyOp copy);
   bool checkOutOfTemporary(CopyOp copy);
-  Operation *findOverwrite(CopyOp copy, const Event &write);
-  bool isTemporaryOf(const Pairing &pairing, memref::AllocOp alloc);
+  const Event *findOverwrite(CopyOp copy, const Event &write);
+  std::optional<Period> findPeriodAsTemporary(const Pairing &pairing,
+                                              const Event &write);
   Report &report(CopyOp copy, const Twine &message, Fix fix);
 
   RuleContext &context;
@@ -47,7 +69,7 @@ private:
 Report &CopyChecker::report(CopyOp copy, const Twine &message, Fix fix) {
   Report &report = context.report(kRedundantCopy, copy, message);
   report.unnecessary = true;
-  fix.safe = true;
+  fix.keepsBehavior = true;
   report.fix = std::make_shared<Fix>(std::move(fix));
   return report;
 }
@@ -68,7 +90,7 @@ bool CopyChecker::checkOntoItself(CopyOp copy) {
 
 /// The later op in the copy's block that writes all that the copy wrote, before
 /// anything can read it.
-Operation *CopyChecker::findOverwrite(CopyOp copy, const Event &write) {
+const Event *CopyChecker::findOverwrite(CopyOp copy, const Event &write) {
   const Buffer &buffer = trace.buffers[write.buffer];
   if (!buffer.isFixable())
     return nullptr;
@@ -82,17 +104,15 @@ Operation *CopyChecker::findOverwrite(CopyOp copy, const Event &write) {
       return nullptr;
     if (later.op->getBlock() == copy->getBlock() &&
         copy->isBeforeInBlock(later.op) && write.when.implies(later.when) &&
-        isa<CopyOp, linalg::FillOpInterface>(later.op) &&
-        (isSameView(later.value, write.value) ||
-         (later.extent == Extent::Whole && buffer.isLocal())))
-      return later.op;
+        overwrites(trace, later, write))
+      return &later;
   }
   return nullptr;
 }
 
 bool CopyChecker::checkOverwritten(CopyOp copy) {
   Fix fix{"remove the copy"};
-  Operation *overwrite = nullptr;
+  const Event *overwrite = nullptr;
   for (EventId id : trace.getEvents(copy)) {
     const Event &event = trace.events[id];
     if (event.action != Action::Write)
@@ -100,31 +120,17 @@ bool CopyChecker::checkOverwritten(CopyOp copy) {
     overwrite = findOverwrite(copy, event);
     if (!overwrite)
       return false;
-    claim(fix, trace, event.buffer, /*changes=*/true);
+    claim(fix, trace, event.buffer, Need::Changes,
+          {event.time, overwrite->time});
+    assumeNoOtherThread(fix, trace, event.buffer, event);
   }
   if (!overwrite)
     return false;
   fix.rewrite.erase(copy);
   std::string name = context.quote(copy.getTarget());
   report(copy, "what is copied into " + name + " is overwritten unread", fix)
-      .note(overwrite, name + " is overwritten here");
+      .note(overwrite->op, name + " is overwritten here");
   return true;
-}
-
-/// Whether the users of an aligned buffer can do with `other` instead.
-static bool keepsAlignment(memref::AllocOp alloc, const Buffer &buffer,
-                           Value other) {
-  uint64_t alignment = alloc.getAlignment().value_or(0);
-  auto otherAlloc = other.getDefiningOp<memref::AllocOp>();
-  if (alignment <= (otherAlloc ? otherAlloc.getAlignment().value_or(0) : 0))
-    return true;
-  auto mayRelyOnIt = [](Value value) {
-    return llvm::any_of(value.getUsers(), [](Operation *user) {
-      return user->hasAttr("alignment") || isa<CallOpInterface>(user);
-    });
-  };
-  return buffer.returned.isNever() && !mayRelyOnIt(alloc) &&
-         llvm::none_of(buffer.aliases, mayRelyOnIt);
 }
 
 /// A new buffer that starts as a copy is a clone by another name.
@@ -136,12 +142,7 @@ bool CopyChecker::checkIntoTemporary(CopyOp copy) {
       }))
     return false;
   std::optional<Merge> merge = planner.plan(copy);
-  if (!merge || !llvm::all_of(merge->pairings, [&](const Pairing &pairing) {
-        return keepsAlignment(alloc, trace.buffers[pairing.copy],
-                              copy.getSource());
-      }))
-    return false;
-  std::optional<Fix> fix = buildMergeFix(trace, *merge);
+  std::optional<Fix> fix = merge ? buildMergeFix(trace, *merge) : std::nullopt;
   if (!fix)
     return false;
   std::string source = context.quote(copy.getSource());
@@ -153,9 +154,10 @@ bool CopyChecker::checkIntoTemporary(CopyOp copy) {
   return true;
 }
 
-/// Whether the source is only built to be copied, while nothing else touches
-/// the target.
-bool CopyChecker::isTemporaryOf(const Pairing &pairing, memref::AllocOp alloc) {
+/// The period in which the source is built, if that is only to be copied and
+/// nothing else touches the target meanwhile.
+std::optional<Period> CopyChecker::findPeriodAsTemporary(const Pairing &pairing,
+                                                         const Event &write) {
   const Buffer &temporary = trace.buffers[pairing.source];
   const Buffer &target = trace.buffers[pairing.copy];
   unsigned time = pairing.read->time;
@@ -166,18 +168,18 @@ bool CopyChecker::isTemporaryOf(const Pairing &pairing, memref::AllocOp alloc) {
       !search.since(own.reads, time).empty() ||
       !search.since(own.writes, time).empty() ||
       !pairing.read->reach.implies(pairing.read->when) ||
-      !keepsAlignment(alloc, temporary, pairing.read->op->getOperand(1)))
-    return false;
-  // From the first write on, only the copy may touch the target.
-  const Event &first = trace.events[own.writes.front()];
-  const LoopRun *loop = findRepetition(trace, first, temporary.birth);
-  unsigned begin = (loop ? loop->begin : first.time) - 1;
+      !temporary.elements->isDistinct || !write.shown->isDistinct ||
+      (temporary.isLayoutSeen && !write.shown->isPacked) ||
+      !keepsAlignment(trace, pairing.source, write))
+    return std::nullopt;
+  unsigned begin = getStartOfRepetition(trace, trace.events[own.writes.front()],
+                                        temporary.birth);
   const Timeline &others = planner.getFamily(pairing.copy);
-  return llvm::all_of(
-      std::array{&others.reads, &others.writes}, [&](const auto *events) {
-        ArrayRef<EventId> later = search.since(*events, begin);
-        return later.empty() || trace.events[later.front()].time >= time;
-      });
+  for (const auto *events : {&others.reads, &others.writes})
+    if (ArrayRef<EventId> later = search.since(*events, begin);
+        !later.empty() && trace.events[later.front()].time < time)
+      return std::nullopt;
+  return Period{begin + 1, time};
 }
 
 bool CopyChecker::checkOutOfTemporary(CopyOp copy) {
@@ -194,7 +196,10 @@ bool CopyChecker::checkOutOfTemporary(CopyOp copy) {
   SetVector<Operation *> erased;
   erased.insert_range(std::array<Operation *, 2>{alloc, copy});
   for (const Pairing &pairing : pairings) {
-    if (!isTemporaryOf(pairing, alloc))
+    const Event &write = *std::next(pairing.read);
+    assert(write.action == Action::Write && "a copy reads, and then writes");
+    std::optional<Period> period = findPeriodAsTemporary(pairing, write);
+    if (!period)
       return false;
     for (EventId id : trace.buffers[pairing.source].timeline.frees) {
       const Event &free = trace.events[id];
@@ -202,8 +207,9 @@ bool CopyChecker::checkOutOfTemporary(CopyOp copy) {
         return false;
       erased.insert(free.op);
     }
-    claim(fix, trace, pairing.source, /*changes=*/true);
-    claim(fix, trace, pairing.copy, /*changes=*/true);
+    claim(fix, trace, pairing.source, Need::Changes);
+    claim(fix, trace, pairing.copy, Need::Changes, *period);
+    assumeNoOtherThread(fix, trace, pairing.copy, write);
   }
   Operation *firstUser = copy;
   for (Operation *user : alloc->getUsers())
@@ -225,25 +231,20 @@ bool CopyChecker::checkOutOfTemporary(CopyOp copy) {
 }
 
 static void check(RuleContext &context) {
-  // A copy into a buffer that is never read goes with that buffer.
-  DenseSet<Value> unused;
-  for (const Report &report : context.reports)
-    if (report.rule == &kUnusedAlloc)
-      unused.insert(report.op->getResult(0));
   for (FunctionModel *function :
        context.getAnalysis<BufferModel>().getFunctions()) {
     CopyChecker checker(context, function->trace);
     DenseSet<Operation *> done;
     for (const Event &event : function->trace.events)
       if (auto copy = dyn_cast<CopyOp>(event.op);
-          copy && done.insert(copy).second &&
-          !unused.contains(stripViews(copy.getTarget())))
+          copy && done.insert(copy).second)
         checker.check(copy);
   }
 }
 
 const Rule bufferlens::kRedundantCopy = {
     .name = "redundant-copy",
+    .category = Category::Waste,
     .summary = "A copy is onto itself, is overwritten unread, or goes through "
                "a temporary that is not needed.",
     .explanation = R"(
@@ -251,7 +252,7 @@ Bufferization leaves such copies behind where it could not prove that two
 values are one buffer.
 
 The rule reports a `memref.copy` between two views of the same elements; one
-whose target a later copy or fill overwrites before any read; one into a new
+whose target a later op overwrites before any read; one into a new
 buffer for which the source can serve; and one out of a new buffer that could
 have been built in the target.
 
@@ -259,7 +260,7 @@ Arguments and globals are taken to alias each other, so a temporary stays if
 any of them is touched in a way that could show. It also stays if it packs a
 strided view, or gives an alignment that a user may rely on.
 
-The fix is safe. It removes the copy, and the temporary with its dealloc.
+The fix removes the copy, and the temporary with its dealloc.
 )",
     .example = R"(
 func.func @staged(%v: f32, %out: memref<6xf32>) {
@@ -270,4 +271,5 @@ func.func @staged(%v: f32, %out: memref<6xf32>) {
   return
 }
 )",
-    .check = check};
+    .check = check,
+};

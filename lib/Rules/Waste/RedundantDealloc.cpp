@@ -1,5 +1,16 @@
+// The entries of a `bufferization.dealloc` that free nothing:
+//
+//   %own = bufferization.dealloc (%a, %b, %b, %r) if (%false, %p, %q, %s)
+//   retain (%r)
+//   =>  %pq = arith.ori %p, %q;  %o = ... (%b) if (%pq) retain (%r);  %own =
+//   arith.ori %o, %s
+//
+// The op frees each buffer once if any of its conditions holds and it is not
+// retained, and a result is the `or` of the conditions of that buffer. Entries
+// are taken for one buffer only if they are views of one value with the same
+// aligned pointer, which is what the op compares.
 #include "Buffers/Views.h"
-#include "Rules/Rule.h"
+#include "Rules/Waste/CloneMerges.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -27,6 +38,13 @@ struct Remainder {
 };
 } // namespace
 
+/// As far as the views keep the aligned pointer.
+static Value findBase(Value value) {
+  return stripViews(value, [](Operation *view) {
+    return isModelled(view) && !isa<memref::ViewOp>(view);
+  });
+}
+
 static bool isNewBuffer(Value base) {
   return isa_and_present<memref::AllocOp, memref::AllocaOp>(
       base.getDefiningOp());
@@ -47,11 +65,11 @@ static bool areDistinct(Value a, Value b) {
 static Remainder simplify(RuleContext &context, DeallocOp op) {
   Remainder rest;
   rest.owned.resize(op->getNumResults());
-  SmallVector<Value> retained(llvm::map_range(op.getRetained(), stripViews));
+  SmallVector<Value> retained(llvm::map_range(op.getRetained(), findBase));
   DenseSet<Value> isRetained(llvm::from_range, retained);
   for (auto [memref, condition] :
        llvm::zip(op.getMemrefs(), op.getConditions())) {
-    Value base = stripViews(memref);
+    Value base = findBase(memref);
     StringRef reason;
     if (matchPattern(condition, m_Zero())) {
       reason = " is never freed here: its condition is false";
@@ -139,7 +157,23 @@ static void removeEntries(Rewrite &rewrite, DeallocOp op,
                           insertOr(rewrite, Place::after(op), result, owned));
 }
 
+static void reportDeallocsOfClones(RuleContext &context) {
+  for (const auto &[trace, merge, fix] : context.getAnalysis<CloneMerges>()) {
+    Operation *clone = merge.copies.front();
+    for (Operation *dealloc : merge.dropped) {
+      Report &report =
+          context.report(kRedundantDealloc, dealloc,
+                         "dealloc of " + context.quote(dealloc->getOperand(0)) +
+                             " is needed only because of a redundant clone");
+      report.note(clone, context.quote(clone->getResult(0)) + " is the clone");
+      report.unnecessary = report.isSecondary = true;
+      report.fix = fix;
+    }
+  }
+}
+
 static void check(RuleContext &context) {
+  reportDeallocsOfClones(context);
   context.walk([&](DeallocOp op) {
     Remainder rest = simplify(context, op);
     bool isIdle = rest.entries.empty();
@@ -147,7 +181,7 @@ static void check(RuleContext &context) {
       return;
     Fix fix{isIdle ? "remove the dealloc"
                    : "remove the entries that do nothing",
-            /*safe=*/true};
+            /*keepsBehavior=*/true};
     (isIdle ? removeOp : removeEntries)(fix.rewrite, op, rest);
     Report &report = context.report(
         kRedundantDealloc, op,
@@ -159,6 +193,7 @@ static void check(RuleContext &context) {
 
 const Rule bufferlens::kRedundantDealloc = {
     .name = "redundant-dealloc",
+    .category = Category::Waste,
     .summary = "A dealloc goes away with a redundant clone, or has entries "
                "that free nothing.",
     .explanation = R"(
@@ -171,7 +206,7 @@ whose condition is false, that repeat an earlier one, or that are also
 retained. A retained entry stays if it may alias another retained value, whose
 result it would then decide.
 
-The fix is safe. It removes the entries or the op, and computes the results
+The fix removes the entries or the op, and computes the results
 from their conditions.
 )",
     .example = R"(
@@ -180,4 +215,5 @@ func.func @keep(%m: memref<4xf32>, %owned: i1) -> i1 {
   return %still : i1
 }
 )",
-    .check = check};
+    .check = check,
+};

@@ -1,3 +1,11 @@
+// A buffer that nothing reads goes, with its views, writes and deallocs:
+//
+//   %zeros = memref.alloc()
+//   linalg.fill ins(%v) outs(%zeros)    =>  nothing
+//   memref.dealloc %zeros
+//
+// Every use of the buffer is one of these ops, and none of them has a used
+// result or changes other memory, so no op that stays can tell.
 #include "Buffers/BufferModel.h"
 #include "Buffers/FlowGraph.h"
 #include "Buffers/Views.h"
@@ -59,7 +67,7 @@ static void checkAllocation(RuleContext &context, const Trace &trace,
       !isa<MemoryEffectOpInterface>(op) || hasEffect<MemoryEffects::Free>(op))
     return;
   Value origin = op->getResult(0);
-  Fix fix{.safe = true};
+  Fix fix{.keepsBehavior = true};
   const Event *write = nullptr;
   for (EventId id : trace.getEvents(op)) {
     const Event &event = trace.events[id];
@@ -73,6 +81,7 @@ static void checkAllocation(RuleContext &context, const Trace &trace,
     if (buffer.storage != Storage::Heap || !buffer.isFixable() ||
         !buffer.timeline.reads.empty())
       return;
+    claim(fix, trace, event.buffer, Need::Changes);
     if (!write && !buffer.timeline.writes.empty())
       write = &trace.events[buffer.timeline.writes.front()];
   }
@@ -86,30 +95,27 @@ static void checkAllocation(RuleContext &context, const Trace &trace,
     report.note(write->op, name + " is written here");
   fix.title = "remove " + name + (write ? " and the writes to it" : "") +
               " (saves 1 allocation)";
-  fix.changes.push_back(origin);
+
   eraseOps(fix.rewrite, ops->getArrayRef());
   report.unnecessary = true;
   report.fix = std::make_shared<Fix>(std::move(fix));
 }
 
 static void check(RuleContext &context) {
-  // A clone that is redundant as well has been reported.
   DenseSet<Operation *> done;
-  for (const Report &report : context.reports)
-    if (report.rule == &kRedundantClone)
-      done.insert(report.op);
   for (FunctionModel *function :
        context.getAnalysis<BufferModel>().getFunctions())
     for (const Event &event : function->trace.events)
-      if (event.action == Action::Allocate && function->trace.isComplete() &&
+      if (event.action == Action::Allocate && function->trace.isExhaustive() &&
           done.insert(event.op).second)
         checkAllocation(context, function->trace, event.op);
 }
 
-const Rule bufferlens::kUnusedAlloc = {.name = "unused-alloc",
-                                       .summary =
-                                           "A heap buffer is never read.",
-                                       .explanation = R"(
+const Rule bufferlens::kUnusedAlloc = {
+    .name = "unused-alloc",
+    .category = Category::Waste,
+    .summary = "A heap buffer is never read.",
+    .explanation = R"(
 Nothing can observe a buffer that is only written and freed, so the allocation
 and the work of filling it are wasted. It may also mean that a later op reads
 the wrong buffer.
@@ -118,10 +124,10 @@ The rule is silent if the buffer, or a view of it, is returned, yielded, stored,
 passed to a call, asked for its size, or written by an op that has any other
 effect.
 
-The fix is safe. It removes the allocation, its views, the writes and the
+The fix removes the allocation, its views, the writes and the
 deallocs.
 )",
-                                       .example = R"(
+    .example = R"(
 func.func @forgotten(%v: f32) {
   %zeros = memref.alloc() : memref<64xf32>
   linalg.fill ins(%v : f32) outs(%zeros : memref<64xf32>)
@@ -129,4 +135,5 @@ func.func @forgotten(%v: f32) {
   return
 }
 )",
-                                       .check = check};
+    .check = check,
+};
