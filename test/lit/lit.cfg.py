@@ -21,8 +21,9 @@ config.environment["PATH"] = os.pathsep.join([str(build / "bin"), llvm_tools, os
 config.environment["BUFFERLENS_BUILD_DIR"] = str(build)
 config.environment["LLVM_TOOLS_DIR"] = llvm_tools
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["BUFFERLENS_UPDATE_SNAPSHOTS"] = os.environ.get("BUFFERLENS_UPDATE_SNAPSHOTS", "")
 config.substitutions += [
-    ("%check-rules", f"{sys.executable} {here.parent / 'python' / 'check_rules.py'}"),
+    ("%check-rules", f"{sys.executable} {here.parent / 'python' / 'check_rules.py'} %s"),
     ("%python", sys.executable),
     ("%libs", str(build / "lib")),
 ]

@@ -1,12 +1,17 @@
-"""Checks an annotated .mlir file and prints it as fixed: `check_rules.py FILE [FLAG...]`.
+"""Checks an annotated .mlir file and prints it as fixed: `check_rules.py TEST FILE [FLAG...]`.
 
     // error: RULE     also `warning:`, `information:` and `hint:`
 
 Each line must have exactly the findings that its comment lists. The fixes must
 converge and add no error. The fixed text is printed without its comment lines,
 for FileCheck.
+
+Messages, notes and fixes must be those in Snapshots/NAME.txt beside the test.
+BUFFERLENS_UPDATE_SNAPSHOTS=1 writes that file anew.
 """
 
+import difflib
+import os
 import re
 import sys
 import tempfile
@@ -27,8 +32,32 @@ def annotations(text):
     )
 
 
-def main(source, *flags):
-    text = Path(source).read_bytes()
+def describe(findings, lines):
+    """Places are given by their text, so that a new case changes no other's entry."""
+
+    def quote(place):
+        return " ".join(lines[place["line"] - 1].partition("//")[0].split())[:72]
+
+    for finding in findings:
+        yield f"{quote(finding)}\n"
+        yield f"  {finding['severity']}: {finding['message']} [{finding['rule']}]\n"
+        yield from (f"  note: {note['message']} @ {quote(note)}\n" for note in finding["notes"])
+        if fix := finding["fix"]:
+            yield f"  {'fix' if fix['safe'] else 'unsafe fix'}: {fix['title']}\n"
+
+
+def compare_snapshot(test, described):
+    snapshot = test.parent / "Snapshots" / f"{test.stem}.txt"
+    if os.environ.get("BUFFERLENS_UPDATE_SNAPSHOTS") and described:
+        snapshot.parent.mkdir(exist_ok=True)
+        snapshot.write_text("".join(described))
+    pinned = snapshot.read_text().splitlines(keepends=True) if snapshot.exists() else []
+    return [line.rstrip() for line in difflib.unified_diff(pinned, described, str(snapshot), "found")]
+
+
+def main(test, source, *flags):
+    # The copy is not a lit test, in which no fix would be safe.
+    text = re.sub(rb"(?m)^// RUN:.*FileCheck.*", b"//", Path(source).read_bytes())
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "case.mlir")
         path.write_bytes(text)
@@ -41,6 +70,7 @@ def main(source, *flags):
             for f in findings
             if (f["line"], f["severity"], f["rule"]) in found - wanted
         ]
+        problems += compare_snapshot(Path(test), list(describe(findings, text.decode().split("\n"))))
         remaining = check(path, "--fix", *flags)
         fixed = path.read_bytes()
         check(path, "--fix", *flags)

@@ -11,9 +11,9 @@ BUFFERIZE = (
     " function-boundary-type-conversion=identity-layout-map"
 )
 LOWERING = """--expand-realloc --bufferization-lower-deallocations --convert-bufferization-to-memref
-    --convert-linalg-to-loops --scf-forall-to-for --convert-vector-to-scf=full-unroll --expand-strided-metadata
-    --lower-affine --convert-scf-to-cf --finalize-memref-to-llvm=use-generic-functions --convert-vector-to-llvm
-    --convert-to-llvm --reconcile-unrealized-casts"""
+    --convert-linalg-to-loops --scf-forall-to-for --lower-vector-mask --convert-vector-to-scf=full-unroll
+    --expand-strided-metadata --lower-affine --convert-scf-to-cf --finalize-memref-to-llvm=use-generic-functions
+    --convert-vector-to-llvm --convert-to-llvm --reconcile-unrealized-casts"""
 LIBRARIES = [
     BUILD / "lib" / "libchecking-allocator.so",
     min((LLVM_TOOLS.parent / "lib").glob("libmlir_c_runner_utils.so*")),

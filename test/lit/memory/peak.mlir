@@ -56,7 +56,7 @@ func.func @blocks(%p: i1) {
   return
 }
 
-// The old buffer and the new one overlap in each trip.
+// The old buffer and the new one overlap in each iteration.
 // CHECK-LABEL: @carried: 2 allocations · 1 copy · peak 2 KiB on
 func.func @carried(%n: index, %c1: index) -> !kib {
   %first = memref.alloc() : !kib

@@ -46,8 +46,8 @@ func.func @first_is_conditional(%m: !row, %p: i1) {
 }
 
 // TEXT: freed a second time when the loop runs more than once
-// TEXT: note: '%m' is freed here, in an earlier trip of the loop
-func.func @each_trip(%m: !row, %n: index) {
+// TEXT: note: '%m' is freed here, in an earlier iteration of the loop
+func.func @each_iteration(%m: !row, %n: index) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   scf.for %i = %c0 to %n step %c1 {
@@ -57,7 +57,7 @@ func.func @each_trip(%m: !row, %n: index) {
 }
 
 // TEXT: '%last' is freed a second time when the loop runs zero times
-func.func @zero_trips(%first: !row, %other: !row, %n: index) {
+func.func @zero_iterations(%first: !row, %other: !row, %n: index) {
   %last = affine.for %i = 0 to %n iter_args(%held = %first) -> !row {
     affine.yield %other : !row
   }
@@ -100,7 +100,7 @@ func.func @given_to_an_unknown_op(%m: !row) {
   return
 }
 
-func.func @at_least_one_trip(%first: !row, %other: !row) {
+func.func @at_least_one_iteration(%first: !row, %other: !row) {
   %last = affine.for %i = 0 to 4 iter_args(%held = %first) -> !row {
     affine.yield %other : !row
   }

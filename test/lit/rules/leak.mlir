@@ -77,8 +77,8 @@ func.func @yielded(%p: i1) {
   return
 }
 
-// CHECK-LABEL: @overwritten_each_trip
-func.func @overwritten_each_trip(%first: !row, %n: index) {
+// CHECK-LABEL: @overwritten_each_iteration
+func.func @overwritten_each_iteration(%first: !row, %n: index) {
   %last = affine.for %i = 0 to %n iter_args(%held = %first) -> !row {
     %next = memref.alloc() : !row // warning: leak
     func.call @use(%next) : (!row) -> ()

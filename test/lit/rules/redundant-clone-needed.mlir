@@ -97,7 +97,7 @@ func.func @callee_frees_the_source() -> !row {
   return %c : !row
 }
 
-func.func @fresh_for_each_trip(%n: index) {
+func.func @fresh_for_each_iteration(%n: index) {
   %m = call @make() : () -> !row
   affine.for %i = 0 to %n {
     %c = bufferization.clone %m : !row to !row

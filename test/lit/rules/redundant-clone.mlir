@@ -2,7 +2,12 @@
 
 !row = memref<8xf32>
 !part = memref<4xf32, strided<[1], offset: ?>>
-func.func private @make() -> !row
+func.func private @make() -> !row {
+  %one = arith.constant 1.0 : f32
+  %m = memref.alloc() : !row
+  linalg.fill ins(%one : f32) outs(%m : !row)
+  return %m : !row
+}
 func.func private @show(%m: !row) {
   %c0 = arith.constant 0 : index
   %x = memref.load %m[%c0] : !row

@@ -19,8 +19,9 @@ func.func @only_written(%in: !row, %p: i1, %i: index, %v: f32) {
   return
 }
 
+// Its ops are not modelled, so the fix is unsafe.
 // CHECK-LABEL: @another_allocator
-// CHECK-NEXT: return
+// CHECK-NEXT: gpu.alloc
 func.func @another_allocator() {
   %m = gpu.alloc () : !row // warning: unused-alloc
   gpu.dealloc %m : !row

@@ -129,7 +129,7 @@ func.func @ranges_do_not_meet(%m: !row, %n: index) {
   return
 }
 
-func.func @freed_only_without_trips(%m: !row, %n: index) {
+func.func @freed_only_without_iterations(%m: !row, %n: index) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %none = arith.cmpi eq, %n, %c0 : index
@@ -142,7 +142,7 @@ func.func @freed_only_without_trips(%m: !row, %n: index) {
   return
 }
 
-func.func @freed_in_the_last_trip(%m: !row) {
+func.func @freed_in_the_last_iteration(%m: !row) {
   %c7 = arith.constant 7 : index
   affine.for %i = 0 to 8 {
     func.call @external(%m) : (!row) -> ()

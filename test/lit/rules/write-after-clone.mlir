@@ -20,7 +20,7 @@ func.func @source_written(%in: !row, %v: f32) -> !row {
   return %before : !row
 }
 
-func.func @read_in_the_next_trip(%in: !row, %n: index) -> !row {
+func.func @read_in_the_next_iteration(%in: !row, %n: index) -> !row {
   %c0 = arith.constant 0 : index
   %shifted = bufferization.clone %in : !row to !row
   affine.for %i = 0 to %n {

@@ -1,7 +1,7 @@
 // Modules, functions and symbols in generic form are cut into units too.
 // RUN: %check-rules %s | FileCheck %s
 
-// CHECK: "func.return"(%g)
+// CHECK: "memref.cast"(%g)
 "builtin.module"() ({
   "memref.global"() {"sym_name" = "table", "type" = memref<2xi8>, "sym_visibility" = "public"} : () -> ()
   "gpu.module"() ({

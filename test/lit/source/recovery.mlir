@@ -1,8 +1,9 @@
 // An error costs one op, and all independent errors are reported.
 // RUN: %check-rules %s | FileCheck %s
 
+// No fix removes an op while the function has an error.
 // CHECK-LABEL: @half_typed
-// CHECK: return %m
+// CHECK: return %same
 func.func @half_typed(%m: memref<2xi8>, %a: i32) -> memref<2xi8> {
   %sum = arith.addi %a, // error: syntax
   %twice = arith.addi %sum, %sum : i32
