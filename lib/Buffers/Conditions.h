@@ -105,6 +105,7 @@ public:
   Conditions &operator=(const Conditions &) = delete;
 
   void setBudget(size_t steps) { stepsLeft = steps; }
+  size_t getBudget() const { return stepsLeft; }
   bool isExhausted() const { return stepsLeft == 0; }
 
   /// The same term and bounds give the same condition.

@@ -1,8 +1,8 @@
 #include "Memory/Chart.h"
 
 #include "Buffers/Accesses.h"
+#include "Buffers/LiveBytes.h"
 #include "Buffers/Views.h"
-#include "Memory/LiveBytes.h"
 #include "Support/Bytes.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -156,7 +156,7 @@ void Charter::measure() {
   }
   if (!model.trace.isComplete())
     memory.caveat = "the function is too complex to follow to its end";
-  else if (live.isRough)
+  else if (!live.peak.isExact)
     memory.caveat = "there are too many paths, so the peak is an upper bound";
 }
 

@@ -1,20 +1,6 @@
 #include "Memory/FunctionMemory.h"
 
-#include "Support/Bytes.h"
-
-#include "llvm/Support/MathExtras.h"
-
 using namespace bufferlens;
-
-std::string MemoryAmount::str() const {
-  if (!dynamic)
-    return formatBytes(bytes);
-  return bytes ? formatBytes(bytes) + " + dynamic" : "dynamic";
-}
-
-MemoryAmount MemoryAmount::operator+(MemoryAmount other) const {
-  return {llvm::SaturatingAdd(bytes, other.bytes), dynamic + other.dynamic};
-}
 
 StringRef bufferlens::getName(BufferEvent::Kind kind) {
   static constexpr std::array kNames = {"view",    "use",  "copy-from",

@@ -1,22 +1,10 @@
 // A function's buffers, laid along its ops. Free of IR, so it can be sent.
 #pragma once
 
+#include "Buffers/LiveBytes.h"
 #include "Support/Text.h"
 
 namespace bufferlens {
-
-/// An amount of memory, of which a part may be known only at run time.
-struct MemoryAmount {
-  uint64_t bytes = 0;
-  /// How many more buffers there are, of a dynamic size or number.
-  uint64_t dynamic = 0;
-
-  /// Such as "1.2 MiB", "1.2 MiB + dynamic" or "dynamic".
-  std::string str() const;
-  MemoryAmount operator+(MemoryAmount other) const;
-  auto operator<=>(const MemoryAmount &) const = default;
-  BUFFERLENS_FIELDS(MemoryAmount, bytes, dynamic)
-};
 
 /// An op that does something to a buffer, or an end of a loop.
 struct Moment {
