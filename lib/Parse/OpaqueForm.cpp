@@ -84,6 +84,7 @@ public:
     return *this;
   }
   void keep(Span span) {
+    assert(offset <= span.begin && "what is kept comes in order");
     edits.push_back({{offset, span.begin}, std::exchange(pending, {})});
     offset = span.end;
   }
@@ -99,6 +100,7 @@ void bufferlens::addOpaqueForm(StringRef text, const Statement &statement,
                                StringRef name, Fidelity fidelity,
                                const LearntTypes &learnt,
                                RegionPatcher patchRegion, TextEdits &edits) {
+  assert(fidelity != Fidelity::AsWritten && !statement.isAlias);
   std::vector<Token> tokens;
   if (fidelity == Fidelity::GuessedTypes)
     tokens = statement.getOwnTokens(text);

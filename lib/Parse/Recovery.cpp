@@ -238,6 +238,15 @@ const Statement *Recovery::blame(ArrayRef<Statement> statements, size_t offset,
   return parent ? parent : last;
 }
 
+/// The op that holds the error, if the parser read it to its end. Unlike
+/// `blame` this looks at no other op, so it is quick enough for thousands of
+/// errors.
+const Statement *Recovery::findParsedOp(const ParseError &error) const {
+  const Statement *op =
+      error.offset ? findStatement(syntax->statements, *error.offset) : nullptr;
+  return op && parsedEnds.lookup(getKey(*op)) == op->span.end ? op : nullptr;
+}
+
 /// A half-typed alias reads on, and fails at the head of what follows it.
 const Statement *Recovery::findUnfinishedAlias(const ParseError &error) const {
   StringRef message = error.message;
@@ -329,6 +338,7 @@ bool Recovery::degrade(const Statement &statement, const ParseError &error) {
 }
 
 bool Recovery::recover(const ParseAttempt &attempt) {
+  assert(syntax && "the first failure reads the syntax");
   parsedEnds.clear();
   for (const auto &op : attempt.state.getOpDefs())
     parsedEnds[attempt.getOffset(op.loc.Start)] = attempt.getOpSpan(op).end;
@@ -345,7 +355,8 @@ bool Recovery::recover(const ParseAttempt &attempt) {
                       [&](const Statement &s) { return isPatched(getKey(s)); });
       return true;
     }
-    const Statement *culprit = findUnfinishedAlias(error);
+    const Statement *culprit =
+        blamed.empty() ? findUnfinishedAlias(error) : findParsedOp(error);
     if (!culprit)
       culprit = blame(syntax->statements, error.offset.value_or(text.size()),
                       nullptr);

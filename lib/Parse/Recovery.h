@@ -46,6 +46,7 @@ private:
   bool learnType(const ParseError &error);
   const Statement *blame(ArrayRef<Statement> statements, size_t offset,
                          const Statement *parent);
+  const Statement *findParsedOp(const ParseError &error) const;
   const Statement *findUnfinishedAlias(const ParseError &error) const;
   bool degrade(const Statement &statement, const ParseError &error);
   void report(const Statement &statement, const ParseError &error);

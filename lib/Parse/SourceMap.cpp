@@ -87,6 +87,7 @@ std::string SourceMap::getName(Value value) const {
 }
 
 void SourceMap::transfer(Operation *op, Operation *replacement) {
+  assert(op->getNumResults() == replacement->getNumResults());
   auto move = [](auto &map, auto from, auto to) {
     if (auto found = map.find(from); found != map.end()) {
       auto source = found->second;

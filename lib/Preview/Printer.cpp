@@ -167,6 +167,7 @@ private:
         margin = isExcerpt ? indent : 0;
       open.push_back({starting, indent, margin});
     }
+    assert(!open.empty() && "the body begins with the root");
     const OpenOp &owner = open.back();
     if (!owner.margin)
       return;

@@ -271,6 +271,7 @@ void Provenance::mark(BlockArgument argument, unsigned id) {
 void Provenance::remember(Operation *root) {
   lookalikes.clear();
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    assert(findId(op->getLoc()) && "every op has been marked");
     unsigned id = *findId(op->getLoc());
     Record &record = records[id];
     record.address = op;

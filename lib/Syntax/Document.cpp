@@ -3,6 +3,7 @@
 using namespace bufferlens;
 
 void Document::replace(Span span, StringRef replacement) {
+  assert(span.begin <= span.end && span.end <= text.size());
   outline.reset();
   lines.replace(span, replacement);
   text.replace(span.begin, span.size(), replacement);
