@@ -99,6 +99,11 @@ bool TreeBuilder::readBraces(OpenStatement &statement, Braces kind) {
       region.arguments.push_back(value);
     visible.add(value.of(text));
   }
+  // A name in the head may be an operand that is not defined yet. No op in any
+  // region may take it for an argument: MLIR's parser crashes on a definition
+  // inside the op that uses it.
+  for (Span value : statement.node.regions.front().arguments)
+    visible.add(value.of(text));
   ++depth;
   readRegion(statement, region);
   --depth;

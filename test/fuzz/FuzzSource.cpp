@@ -42,10 +42,36 @@ static void checkEdits(const Document &original) {
   }
 }
 
-static void checkUnit(const ParsedUnit &unit) {
-  StringRef text = unit.getText();
-  SyntaxTree tree(text, scanItemsAround(text, unit.getSource().span));
+/// On `scf.if %p { %p = ... }` MLIR's own parser uses freed memory. In the
+/// product that costs one worker, and here it would end the run.
+static bool definesOwnOperand(const SyntaxTree &tree) {
+  DenseMap<const Statement *, const Statement *> parents;
+  bool found = false;
+  auto define = [&](Span name, const Statement *around) {
+    for (; around; around = parents.lookup(around))
+      for (const RegionSyntax &region : around->regions)
+        for (Span operand : region.arguments)
+          found |= operand.of(tree.text) == name.of(tree.text);
+  };
+  walkStatements(tree.statements,
+                 [&](const Statement &op, const Statement *parent) {
+                   parents[&op] = parent;
+                   for (const OpHead::ResultGroup &group : op.head.results)
+                     define(group.name, parent);
+                   for (const RegionSyntax &region : op.regions)
+                     for (const BlockLabel &label : region.labels)
+                       for (Span argument : label.arguments)
+                         define(argument, &op);
+                 });
+  return found;
+}
+
+static void checkUnit(MLIRContext &context, const UnitSource &source) {
+  SyntaxTree tree(source.text, scanItemsAround(source.text, source.span));
   require(checkNesting(tree.statements, tree.span));
+  if (definesOwnOperand(tree))
+    return;
+  ParsedUnit unit(context, source, [](Operation *) { return false; });
   for (Finding error : unit.getErrors()) {
     error.forEachSpan([&](Span span) {
       require(span.begin <= span.end && span.end <= unit.getText().size(),
@@ -79,7 +105,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const Outline &outline = document.getOutline();
   for (auto [index, unit] : llvm::enumerate(outline.units))
     if (llvm::none_of(outline.getItems(unit), std::mem_fn(&Item::isTooDeep)))
-      checkUnit(ParsedUnit(*context, UnitPlan(outline, index).assemble(),
-                           [](Operation *) { return false; }));
+      checkUnit(*context, UnitPlan(outline, index).assemble());
   return 0;
 }

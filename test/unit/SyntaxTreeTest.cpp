@@ -63,6 +63,12 @@ TEST(SyntaxTree, LabelsDefineTheirArguments) {
       "^next(%a: i1):");
 }
 
+TEST(SyntaxTree, AnUndefinedOperandIsNoArgumentFurtherIn) {
+  EXPECT_EQ(read("x.if %p {\n  x.yield\n} else {\n  x.for %p, %i {\n    "
+                 "x.yield\n  }\n}"),
+            "x.if(%p){x.yield}{x.for(%i){x.yield}}");
+}
+
 TEST(SyntaxTree, OnlySomeSymbolsAreDefined) {
   EXPECT_EQ(read("x.global \"private\" {to = @a} kind(@b) @c : @d"),
             "x.global@c");
