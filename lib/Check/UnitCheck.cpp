@@ -49,7 +49,8 @@ class Analysis {
 public:
   Analysis(const ParsedUnit &unit, const CheckOptions &options, Stage stage)
       : unit(unit), map(unit.getMap()), subject(describeSubject(unit, options)),
-        ignored(unit.getText(), unit.getSource().span), context(subject) {
+        ignored(unit.getText(), unit.getSource().span), context(subject),
+        stage(stage) {
     context.run(stage, [&](const Report &report) {
       return ignored.silences(report.rule->name, getOwnSpan(report.op));
     });
@@ -64,6 +65,7 @@ public:
   Subject subject;
   IgnoreComments ignored;
   RuleContext context;
+  Stage stage;
 
 private:
   Span getOwnSpan(Operation *op) const;
@@ -100,7 +102,7 @@ Finding Analysis::describe(const Report &report) const {
         {unit.getSource().span.contains(span) ? span : finding.span, message});
   }
   if (report.fix)
-    finding.fix = {report.fix->title, report.fix->isSafe()};
+    finding.fix = {report.fix->title, report.fix->isSafe(), {}, stage};
   return finding;
 }
 

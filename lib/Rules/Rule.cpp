@@ -113,9 +113,10 @@ void RuleContext::run(Stage stage,
   for (const Rule *rule : getRules()) {
     bool needsAllUses =
         rule->category == Category::Waste || rule->category == Category::Leak;
-    if (rule->check && rule->stage == stage &&
-        !(needsAllUses && subject.isUnfinished))
-      rule->check(*this);
+    auto *check =
+        stage == Stage::Buffers ? rule->check : rule->checkBufferization;
+    if (check && !(needsAllUses && subject.isUnfinished))
+      check(*this);
   }
   isRunning = false;
   dropUnwanted(isSilenced);

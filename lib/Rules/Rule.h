@@ -12,14 +12,6 @@ namespace bufferlens {
 
 class RuleContext;
 
-enum class Stage : uint8_t {
-  /// Runs on every edit. Callees are declarations with a summary.
-  Buffers,
-  /// May be slow, so it runs apart, under a time limit, on units that hold
-  /// tensors. Callees have their bodies.
-  Bufferization
-};
-
 /// What a rule's findings say of a program.
 enum class Category : uint8_t {
   Cast,
@@ -48,9 +40,10 @@ struct Rule {
   StringRef explanation;
   /// A whole file on which the rule fires.
   StringRef example;
-  /// Null if the reports come from the parser.
+  /// Its checks in the stages `Buffers` and `Bufferization`. It has neither if
+  /// the reports come from the parser.
   void (*check)(RuleContext &) = nullptr;
-  Stage stage = Stage::Buffers;
+  void (*checkBufferization)(RuleContext &) = nullptr;
   /// True for an op that fails the verifier for a reason that this rule
   /// reports better. The op then stays in the IR. It may be malformed in any
   /// other way too.

@@ -8,6 +8,14 @@ namespace bufferlens {
 /// Numbered as in LSP.
 enum class Severity : uint8_t { Error = 1, Warning, Information, Hint };
 
+enum class Stage : uint8_t {
+  /// Runs on every edit. Callees are declarations with a summary.
+  Buffers,
+  /// May be slow, so it runs apart, under a time limit, on units that hold
+  /// tensors. Callees have their bodies.
+  Bufferization
+};
+
 struct Note {
   Span span;
   std::string message;
@@ -21,9 +29,11 @@ struct TextFix {
   bool safe = false;
   /// Empty until asked for, since validating them costs a parse.
   TextEdits edits;
+  /// The stage that found it, and can give its edits.
+  Stage stage = Stage::Buffers;
 
   bool operator==(const TextFix &) const = default;
-  BUFFERLENS_FIELDS(TextFix, title, safe, edits)
+  BUFFERLENS_FIELDS(TextFix, title, safe, edits, stage)
 };
 
 struct Finding {

@@ -73,7 +73,7 @@ std::vector<FunctionMemory> MemoryCommand::collect(const DocumentCheck &check) {
 int MemoryCommand::run(Environment &environment) {
   // The check is wanted only for its errors and its summaries of callees.
   for (const Rule *rule : getRules())
-    if (rule->check)
+    if (rule->check || rule->checkBufferization)
       environment.overrides["rules"][rule->name.str()] = "off";
   CheckSetup setup{&environment.pool,
                    loadSettings(path, environment.overrides)};

@@ -42,7 +42,7 @@ void DocumentFix::fixUnits() {
   for (const Finding &finding : check->getFindings()) {
     if (!finding.fix || !(finding.fix->safe || withUnsafe))
       continue;
-    Stage stage = findRule(finding.rule)->stage;
+    Stage stage = finding.fix->stage;
     unsigned unit = outline.findUnit(finding.span.begin);
     assert(unit != kNone && "only a unit's findings have fixes");
     if (failedJobs.contains({unit, stage}))

@@ -211,7 +211,7 @@ void ActionList::start() {
       addCommentAction(finding);
       if (finding.fix && withFixes.size() < kMaxUnitsWithFixes)
         withFixes.emplace(check.getOutline().findUnit(finding.span.begin),
-                          findRule(finding.rule)->stage);
+                          finding.fix->stage);
     }
   }
   for (auto [unit, stage] : withFixes)

@@ -120,6 +120,5 @@ func.func @double(%t: tensor<8xf32>, %n: index) -> tensor<8xf32> {
   return %r : tensor<8xf32>
 }
 )",
-    .check = check,
-    .stage = Stage::Bufferization,
+    .checkBufferization = check,
 };

@@ -48,6 +48,5 @@ func.func @overwrite(%new: tensor<4xf32>, %t: tensor<4xf32>, %i: index) -> (tens
   return %r, %old : tensor<4xf32>, f32
 }
 )",
-    .check = check,
-    .stage = Stage::Bufferization,
+    .checkBufferization = check,
 };

@@ -108,6 +108,5 @@ func.func @exchange(%t: tensor<64xf32>, %v: f32, %i: index) -> (tensor<64xf32>, 
   return %new, %old : tensor<64xf32>, f32
 }
 )",
-    .check = check,
-    .stage = Stage::Bufferization,
+    .checkBufferization = check,
 };
