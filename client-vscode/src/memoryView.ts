@@ -31,6 +31,7 @@ class MemoryView {
   private readonly latest: Latest<MemoryResult | null>;
   /** The document that the drawing's lines belong to; `place` may have moved on. */
   private drawn?: vscode.TextDocument;
+  private width?: number;
 
   constructor(
     server: Server,
@@ -40,7 +41,8 @@ class MemoryView {
     this.latest = new Latest(
       (token) => {
         const { document, position } = this.place;
-        return server.request("bufferlens/memory", { textDocument: { uri: document.uri.toString() }, position }, token);
+        const textDocument = { uri: document.uri.toString() };
+        return server.request("bufferlens/memory", { textDocument, position, width: this.width }, token);
       },
       (answer) => this.draw(answer),
     );
@@ -75,8 +77,12 @@ class MemoryView {
   }
 
   private async receive(message: FromView): Promise<void> {
-    if (message.kind === "ready") await this.latest.now();
-    else await this.reveal(message);
+    if (message.kind === "reveal") {
+      await this.reveal(message);
+    } else {
+      this.width = message.width;
+      await this.latest.now();
+    }
   }
 
   private async reveal({ line, character }: Position): Promise<void> {

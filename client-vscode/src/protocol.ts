@@ -53,7 +53,7 @@ export interface Requests {
   "bufferlens/preview": { params: PreviewParams; result: PreviewResult };
   "bufferlens/pipelines": { params: { textDocument: TextDocumentIdentifier }; result: Pipeline[] };
   "bufferlens/memory": {
-    params: { textDocument: TextDocumentIdentifier; position: Position };
+    params: { textDocument: TextDocumentIdentifier; position: Position; width?: number };
     result: MemoryResult | null;
   };
   "bufferlens/explain": { params: { rule: string }; result: { markdown: string } | null };

@@ -45,6 +45,10 @@ export class Server implements vscode.Disposable {
       this.statusChanged,
       this.answersChanged,
       this.projectSettings,
+      // The server reads these files again whenever it is sent settings.
+      this.projectSettings.onDidCreate(reconfigure),
+      this.projectSettings.onDidChange(reconfigure),
+      this.projectSettings.onDidDelete(reconfigure),
       vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("bufferlens") && reconfigure()),
       vscode.workspace.onDidGrantWorkspaceTrust(reconfigure),
       vscode.workspace.onDidChangeWorkspaceFolders(reconfigure),
@@ -110,7 +114,6 @@ export class Server implements vscode.Disposable {
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: () => ({ clientCommands: true, settings: serverSettings() }),
-      synchronize: { fileEvents: this.projectSettings },
       middleware: {
         handleDiagnostics(uri, diagnostics, next) {
           for (const diagnostic of diagnostics) {

@@ -130,6 +130,18 @@ static std::vector<Finding> getWantedErrors(const ParsedUnit &unit,
   return errors;
 }
 
+/// Equal for fixes that make the same edit, whichever findings offer them.
+static uint64_t identify(const Fix &fix) {
+  llvm::hash_code hash{};
+  for (const Rewrite::Step &step : fix.rewrite.getSteps()) {
+    hash = llvm::hash_combine(hash, step.kind, step.op, step.from,
+                              step.operandNumber, step.place.anchor);
+    for (const ValueRef &operand : step.values)
+      hash = llvm::hash_combine(hash, operand.value);
+  }
+  return hash;
+}
+
 UnitReport bufferlens::checkUnit(const ParsedUnit &unit,
                                  const CheckOptions &options, Stage stage,
                                  std::optional<Span> fixesIn) {
@@ -152,12 +164,16 @@ UnitReport bufferlens::checkUnit(const ParsedUnit &unit,
       error.fix.reset();
     else if (!isWanted && error.fix)
       error.fix->edits.clear();
+    if (error.fix)
+      result.fixes.push_back(error.span.begin);
   }
   if (!unit.getRoot())
     return result;
 
   Analysis analysis(unit, options, stage);
   DenseMap<const Fix *, TextEdits> validated;
+  DenseSet<const Fix *> counted;
+  std::set<uint64_t> edits;
   for (const Report &report : analysis.context.getReports()) {
     Finding &finding = result.findings.emplace_back(analysis.describe(report));
     const Fix *fix = report.fix.get();
@@ -168,6 +184,9 @@ UnitReport bufferlens::checkUnit(const ParsedUnit &unit,
       if (known->second.empty())
         finding.fix.reset();
     }
+    if (finding.fix && counted.insert(fix).second &&
+        edits.insert(identify(*fix)).second)
+      result.fixes.push_back(finding.span.begin);
   }
   // From the last hint's op to the end of the code on its line.
   Span code;

@@ -13,10 +13,12 @@ namespace bufferlens {
 struct UnitReport {
   std::vector<Finding> findings;
   std::vector<LineHint> hints;
+  /// A place for each distinct edit that the findings offer.
+  std::vector<size_t> fixes;
   /// What callers need to know of each function, by its name.
   std::map<std::string, std::string, std::less<>> summaries;
 
-  BUFFERLENS_FIELDS(UnitReport, findings, hints, summaries)
+  BUFFERLENS_FIELDS(UnitReport, findings, hints, fixes, summaries)
 };
 
 /// Only the fixes of findings that touch `fixesIn` are validated and get their

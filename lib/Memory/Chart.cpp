@@ -3,6 +3,7 @@
 #include "Buffers/Accesses.h"
 #include "Buffers/LiveBytes.h"
 #include "Buffers/Views.h"
+#include "Memory/Accuracy.h"
 #include "Support/Bytes.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -12,6 +13,37 @@
 using namespace bufferlens;
 using Fate = BufferLife::Fate;
 using Kind = BufferEvent::Kind;
+
+/// An implicit terminator stands where its region ends.
+static size_t locateWritten(const SourceMap &map, Operation *op) {
+  Span span = map.locate(op).span;
+  if (map.lookUp(op) || !op->hasTrait<OpTrait::IsTerminator>() || span.empty())
+    return span.begin;
+  Operation *parent = op->getParentOp();
+  bool isInLastRegion =
+      llvm::all_of(parent->getRegions().drop_front(
+                       op->getParentRegion()->getRegionNumber() + 1),
+                   std::mem_fn(&Region::empty));
+  if (!isInLastRegion && op->getPrevNode())
+    span = map.locate(op->getPrevNode()).span;
+  return span.end - 1;
+}
+
+ChartLabels ChartLabels::asWritten(const SourceMap &map) {
+  return {[&](Operation *op) { return locateWritten(map, op); },
+          [&](Value value) {
+            if (std::optional<Span> name = map.getDefinition(value))
+              return name->begin;
+            Operation *op = value.getDefiningOp();
+            return map.locate(op ? op : value.getParentRegion()->getParentOp())
+                .span.begin;
+          },
+          [&](Value value) {
+            std::string name = map.getName(value);
+            return name.empty() ? "(unnamed)" : name;
+          },
+          [](Operation *) { return false; }};
+}
 
 /// The base buffers that deallocation extracts would only be noise.
 static bool isShownView(Value value) {
@@ -69,6 +101,7 @@ private:
   void measure();
   size_t getEndOfNeed(Operation *user, Value origin) const;
   Fate getFate(const Allocation &allocation) const;
+  void setFree(BufferLife &life, const Allocation &allocation) const;
   void setEnd(BufferLife &life, const Allocation &allocation) const;
   void addEvents(BufferLife &life, const Allocation &allocation) const;
   BufferLife describeBuffer(const Allocation &allocation) const;
@@ -80,8 +113,12 @@ private:
   /// The ops that get a moment, and whether each needs a buffer's memory.
   DenseMap<Operation *, bool> shown;
   DenseMap<Value, SmallVector<const MemoryFault *, 1>> faults;
+  DenseSet<Operation *> addedFrees;
   /// Each buffer that a copy writes, with that copy.
   DenseSet<std::pair<Value, Operation *>> copyTargets;
+
+  LiveBytes live;
+  DenseMap<Value, unsigned> numAtPeak;
 
   FunctionMemory memory;
   /// By moment: its op, and how many ops up to it do more than free or return.
@@ -104,6 +141,8 @@ Charter::Charter(FunctionModel &model, const ChartLabels &labels,
       continue;
     bool isFree = event.action == Action::Free;
     shown[event.op] |= !isFree && event.action != Action::Return;
+    if (isFree && labels.isAddedFree(event.op))
+      addedFrees.insert(event.op);
     freesByHand |= isFree && deallocation == Deallocation::Auto &&
                    !isa<memref::ReallocOp>(event.op);
     if (copiesBuffer(event.op) && event.action != Action::Read)
@@ -122,7 +161,11 @@ Charter::Charter(FunctionModel &model, const ChartLabels &labels,
 size_t Charter::addMoment(Operation *op) {
   ops.push_back(op);
   work.push_back((work.empty() ? 0 : work.back()) + shown.lookup(op));
-  memory.moments.push_back({labels.locateOp(op)});
+  size_t offset = labels.locateOp(op);
+  // A free that a pass adds has no text, and comes after all that is before it.
+  if (addedFrees.contains(op))
+    offset = std::max(offset, memory.moments.back().offset);
+  memory.moments.push_back({offset});
   return ops.size() - 1;
 }
 
@@ -144,20 +187,17 @@ void Charter::layOut(Region &region) {
 }
 
 void Charter::measure() {
-  LiveBytes live = countLiveBytes(model.trace);
+  live = countLiveBytes(model.trace);
   MemoryAmount left;
   for (auto [index, moment] : llvm::enumerate(memory.moments)) {
     auto found = live.byOp.find(ops[index]);
     moment.live = found == live.byOp.end() ? left : found->second.during;
     if (found != live.byOp.end())
       left = found->second.after;
-    if (moment.live > memory.moments[memory.peak].live)
-      memory.peak = index;
   }
-  if (!model.trace.isComplete())
-    memory.caveat = "the function is too complex to follow to its end";
-  else if (!live.peak.isExact)
-    memory.caveat = "there are too many paths, so the peak is an upper bound";
+  memory.peak = moments.lookup(live.peak.op);
+  for (Value origin : live.peak.buffers)
+    ++numAtPeak[origin];
 }
 
 /// A use in a loop needs a buffer from outside it until the loop ends.
@@ -186,20 +226,33 @@ Fate Charter::getFate(const Allocation &allocation) const {
   return allocation.escapes ? Fate::Escapes : Fate::NotFreed;
 }
 
+void Charter::setFree(BufferLife &life, const Allocation &allocation) const {
+  SmallPtrSet<Operation *, 2> repeated;
+  for (const MemoryFault *fault : faults.lookup(allocation.origin))
+    if (fault->kind == MemoryFault::DoubleFree && fault->isCertain)
+      repeated.insert(model.trace.events[fault->event].op);
+  size_t last = 0;
+  for (Operation *free : allocation.frees)
+    if (free == allocation.frees.front() || !repeated.contains(free))
+      last = std::max(last, moments.lookup(free));
+  life.freedAt = last;
+  life.isFreedByPass = addedFrees.contains(ops[last]);
+  if (last >= life.begin) {
+    life.end = last;
+    return;
+  }
+  // The next iteration frees it, so it is held until this one ends.
+  Operation *maker = allocation.origin.getDefiningOp();
+  if (auto loop = maker->getParentOfType<LoopLikeOpInterface>())
+    life.end = ends.lookup_or(loop, life.end);
+}
+
 void Charter::setEnd(BufferLife &life, const Allocation &allocation) const {
   life.end = ops.size() - 1;
   if (allocation.storage == Storage::Stack)
     life.end = ends.lookup_or(getStackScope(allocation.origin), life.end);
-  if (life.fate == Fate::Freed) {
-    SmallPtrSet<Operation *, 2> repeated;
-    for (const MemoryFault *fault : faults.lookup(allocation.origin))
-      if (fault->kind == MemoryFault::DoubleFree && fault->isCertain)
-        repeated.insert(model.trace.events[fault->event].op);
-    life.end = life.begin;
-    for (Operation *free : allocation.frees)
-      if (free == allocation.frees.front() || !repeated.contains(free))
-        life.end = std::max(life.end, moments.lookup(free));
-  }
+  if (life.fate == Fate::Freed)
+    setFree(life, allocation);
 
   size_t needed = life.begin;
   for (Operation *user : allocation.uses) {
@@ -234,7 +287,8 @@ void Charter::addEvents(BufferLife &life, const Allocation &allocation) const {
                              : Kind::Use,
         user);
   for (Operation *free : allocation.frees)
-    add(Kind::Free, free);
+    add(Kind::Free, free,
+        addedFrees.contains(free) ? "a free that a pass would add" : "");
   for (const MemoryFault *fault : faults.lookup(allocation.origin))
     add(Kind::Fault, model.trace.events[fault->event].op,
         ((fault->isCertain ? "" : "on some path, ") + describe(fault->kind))
@@ -258,6 +312,9 @@ BufferLife Charter::describeBuffer(const Allocation &allocation) const {
                   labels.locateValue(origin)};
   if (life.isAllocatedHere())
     life.begin = moments.lookup(origin.getDefiningOp());
+  life.isCarried = allocation.isCarried;
+  life.pilesUp = live.pilingUp.contains(origin);
+  life.numAtPeak = numAtPeak.lookup(origin);
   setEnd(life, allocation);
   addEvents(life, allocation);
   return life;
@@ -279,6 +336,8 @@ FunctionMemory Charter::run(Value focus) {
                     });
   memory.allocations =
       llvm::count_if(memory.buffers, std::mem_fn(&BufferLife::isAllocatedHere));
+  if (!focus)
+    assessAccuracy(memory, model.trace, live.peak);
   return std::move(memory);
 }
 

@@ -4,7 +4,6 @@
 #include "Syntax/Lexer.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Format.h"
 
 using namespace bufferlens;
 using Fate = BufferLife::Fate;
@@ -13,13 +12,12 @@ using Json = nlohmann::ordered_json;
 static constexpr size_t kMaxBuffersInHover = 4;
 static constexpr size_t kMaxBuffersInHint = 3;
 
-/// Counted from 1.
-static size_t getLine(const Document &document, size_t offset) {
+size_t bufferlens::getLine(const Document &document, size_t offset) {
   return document.getLines().getLine(offset) + 1;
 }
 
-static size_t getLine(const Document &document, const FunctionMemory &memory,
-                      size_t moment) {
+size_t bufferlens::getLine(const Document &document,
+                           const FunctionMemory &memory, size_t moment) {
   return getLine(document, memory.moments[moment].offset);
 }
 
@@ -31,10 +29,17 @@ std::string bufferlens::describeLife(const BufferLife &buffer,
   };
   std::string text =
       buffer.lastUse ? "last used" + onLine(*buffer.lastUse) : "never used";
-  if (buffer.fate != Fate::Kept)
+  if (buffer.freedAt && buffer.isFreedByPass)
+    text += ", a pass would free it at line " +
+            std::to_string(getLine(document, memory, *buffer.freedAt));
+  else if (buffer.freedAt && buffer.isCarried && *buffer.freedAt < buffer.begin)
+    text += ", freed by a later iteration" + onLine(*buffer.freedAt);
+  else if (buffer.freedAt)
+    text += ", freed" + onLine(*buffer.freedAt);
+  else if (buffer.fate != Fate::Kept)
     text += ", " + getName(buffer.fate).str();
-  if (buffer.fate == Fate::Freed)
-    text += onLine(buffer.end);
+  if (buffer.pilesUp)
+    text += ", piles up in a loop";
   return text;
 }
 
@@ -107,46 +112,6 @@ std::vector<LineHint> bufferlens::renderHints(const FunctionMemory &memory,
   return hints;
 }
 
-static void printBuffers(raw_ostream &out, const FunctionMemory &memory,
-                         const Document &document) {
-  size_t nameWidth = 0, sizeWidth = 0;
-  for (const BufferLife &buffer : memory.buffers) {
-    nameWidth = std::max(nameWidth, buffer.name.size());
-    sizeWidth = std::max(sizeWidth, countUtf16Units(buffer.size));
-  }
-  for (const BufferLife &buffer : memory.buffers) {
-    out << "  " << llvm::left_justify(buffer.name, nameWidth + 2);
-    out.indent(sizeWidth - countUtf16Units(buffer.size));
-    out << buffer.size << "  "
-        << llvm::left_justify(getName(buffer.storage), 10) << "line "
-        << getLine(document, buffer.offset) << ", "
-        << describeLife(buffer, memory, document) << "\n";
-    for (const BufferEvent &event : buffer.events)
-      if (event.kind == BufferEvent::Kind::Fault)
-        out << "    line " << getLine(document, memory, event.moment) << ": "
-            << event.text << "\n";
-  }
-}
-
-std::string bufferlens::renderText(ArrayRef<FunctionMemory> functions,
-                                   const Document &document) {
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  llvm::ListSeparator blankLine("\n");
-  for (const FunctionMemory &memory : functions) {
-    out << blankLine << memory.function
-        << (memory.isBufferized ? ", bufferized: " : ": ")
-        << memory.summarize();
-    if (memory.getPeak() != MemoryAmount())
-      out << " on line " << getLine(document, memory, memory.peak);
-    out << "\n";
-    if (!memory.caveat.empty())
-      out << "  note: " << memory.caveat << "\n";
-    printBuffers(out, memory, document);
-  }
-  return text;
-}
-
 static Json toJson(const BufferLife &buffer, const FunctionMemory &memory,
                    const Document &document) {
   auto line = [&](size_t moment) { return getLine(document, memory, moment); };
@@ -164,34 +129,65 @@ static Json toJson(const BufferLife &buffer, const FunctionMemory &memory,
       {"line", getLine(document, buffer.offset)},
       {"lastUseLine", buffer.lastUse ? Json(line(*buffer.lastUse)) : Json()},
       {"endLine", line(buffer.end)},
+      {"freedByPass", buffer.isFreedByPass},
+      {"pilesUp", buffer.pilesUp},
       {"events", events}};
+}
+
+static Json listAtPeak(const FunctionMemory &memory, const Document &document) {
+  Json list = Json::array();
+  for (const BufferLife *buffer : memory.listAtPeak())
+    list.push_back({{"name", buffer->name},
+                    {"bytes", buffer->bytes ? Json(*buffer->bytes) : Json()},
+                    {"count", buffer->numAtPeak},
+                    {"line", getLine(document, buffer->offset)},
+                    {"idle", buffer->isIdleAt(memory.peak)},
+                    {"buffer", buffer - memory.buffers.data()}});
+  return list;
+}
+
+static Json toJson(const FunctionMemory &memory, const Document &document) {
+  // What is not seen is of an unknown size and number too.
+  auto countDynamic = [&](MemoryAmount amount) {
+    return std::max<uint64_t>(amount.dynamic,
+                              memory.accuracy == Accuracy::Unknown);
+  };
+  auto describe = [&](const Moment &moment) -> Json {
+    return {{"line", getLine(document, moment.offset)},
+            {"bytes", moment.live.bytes},
+            {"dynamic", countDynamic(moment.live)}};
+  };
+  Json buffers = Json::array(), live = Json::array(), afterFixes;
+  for (const BufferLife &buffer : memory.buffers)
+    buffers.push_back(toJson(buffer, memory, document));
+  for (const Moment &moment : memory.moments)
+    live.push_back(describe(moment));
+  if (const std::optional<FixedFigures> &fixed = memory.afterFixes)
+    afterFixes = {{"allocations", fixed->allocations},
+                  {"copies", fixed->copies},
+                  {"peak",
+                   {{"bytes", fixed->peak.bytes},
+                    {"dynamic", countDynamic(fixed->peak)}}}};
+  return {{"function", memory.function},
+          {"line", getLine(document, memory.offset)},
+          {"bufferized", memory.isBufferized},
+          {"accuracy", getName(memory.accuracy).str()},
+          {"note", memory.notes.empty() ? Json()
+                                        : Json(llvm::join(memory.notes, "; "))},
+          {"allocations", memory.allocations},
+          {"copies", memory.copies},
+          {"peak",
+           describe({memory.moments[memory.peak].offset, memory.getPeak()})},
+          {"afterFixes", std::move(afterFixes)},
+          {"atPeak", listAtPeak(memory, document)},
+          {"buffers", std::move(buffers)},
+          {"live", std::move(live)}};
 }
 
 Json bufferlens::renderJson(ArrayRef<FunctionMemory> functions,
                             const Document &document) {
-  auto describe = [&](const Moment &moment) -> Json {
-    return {{"line", getLine(document, moment.offset)},
-            {"bytes", moment.live.bytes},
-            {"dynamic", moment.live.dynamic}};
-  };
   Json list = Json::array();
-  for (const FunctionMemory &memory : functions) {
-    Json buffers = Json::array(), live = Json::array();
-    for (const BufferLife &buffer : memory.buffers)
-      buffers.push_back(toJson(buffer, memory, document));
-    for (const Moment &moment : memory.moments)
-      live.push_back(describe(moment));
-    list.push_back(
-        {{"function", memory.function},
-         {"line", getLine(document, memory.offset)},
-         {"bufferized", memory.isBufferized},
-         {"note", memory.caveat.empty() ? Json() : Json(memory.caveat)},
-         {"allocations", memory.allocations},
-         {"copies", memory.copies},
-         {"peak",
-          describe({memory.moments[memory.peak].offset, memory.getPeak()})},
-         {"buffers", std::move(buffers)},
-         {"live", std::move(live)}});
-  }
+  for (const FunctionMemory &memory : functions)
+    list.push_back(toJson(memory, document));
   return list;
 }

@@ -8,15 +8,21 @@
 
 namespace bufferlens {
 
+/// What is live at the peak comes first. A long list is cut to its largest and
+/// its faulty buffers, unless `listsAll`.
 std::string renderText(ArrayRef<FunctionMemory> functions,
-                       const Document &document);
+                       const Document &document, bool listsAll);
 
 nlohmann::ordered_json renderJson(ArrayRef<FunctionMemory> functions,
                                   const Document &document);
 
-/// One picture, with the functions below each other.
+inline constexpr unsigned kDefaultSvgWidth = 720;
+
+/// One picture, with the functions below each other. It is laid out for a width
+/// in pixels, since scaling it would scale its text too.
 std::string renderSvg(ArrayRef<FunctionMemory> functions,
-                      const Document &document);
+                      const Document &document,
+                      unsigned width = kDefaultSvgWidth);
 
 /// Hints on the size of each allocation, and on what each op frees.
 std::vector<LineHint> renderHints(const FunctionMemory &memory,
@@ -29,5 +35,10 @@ std::string renderHover(const ValueMemory &value, const Document &document);
 /// Such as "last used on line 9, freed on line 12".
 std::string describeLife(const BufferLife &buffer, const FunctionMemory &memory,
                          const Document &document);
+
+/// Counted from 1.
+size_t getLine(const Document &document, size_t offset);
+size_t getLine(const Document &document, const FunctionMemory &memory,
+               size_t moment);
 
 } // namespace bufferlens

@@ -1,142 +1,58 @@
 #include "Memory/UnitMemory.h"
 
+#include "Memory/Bufferized.h"
 #include "Memory/Chart.h"
 #include "Parse/OpaqueForm.h"
 #include "Support/Bytes.h"
-#include "Tensors/OneShot.h"
 
-#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
-#include "mlir/Dialect/MemRef/Transforms/Passes.h"
-#include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/Passes.h"
-#include "llvm/Support/Error.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace bufferlens;
 
-static ChartLabels labelAsWritten(const SourceMap &map) {
-  return {[&](Operation *op) { return map.locate(op).span.begin; },
-          [&](Value value) {
-            if (std::optional<Span> name = map.getDefinition(value))
-              return name->begin;
-            Operation *op = value.getDefiningOp();
-            return map.locate(op ? op : value.getParentRegion()->getParentOp())
-                .span.begin;
-          },
-          [&](Value value) {
-            std::string name = map.getName(value);
-            return name.empty() ? "(unnamed)" : name;
-          }};
-}
-
-/// A buffer that bufferization makes is named after the op that it is for.
-static ChartLabels labelBufferized(const SourceMap &map, const OneShotRun &run,
-                                   func::FuncOp function) {
-  ChartLabels written = labelAsWritten(map);
-  auto findOp = [&run, function](Operation *op) {
-    Operation *source = op ? run.getSource(op) : nullptr;
-    return source && function->isAncestor(source) ? source : function;
-  };
-  auto findArgument = [function](Value value) -> Value {
-    auto argument = dyn_cast<BlockArgument>(value);
-    return argument && argument.getOwner()->isEntryBlock() &&
-                   isa<func::FuncOp>(argument.getOwner()->getParentOp())
-               ? function->getRegion(0).getArgument(argument.getArgNumber())
-               : nullptr;
-  };
-  return {[=](Operation *op) { return written.locateOp(findOp(op)); },
-          [=](Value value) {
-            Value argument = findArgument(value);
-            return argument ? written.locateValue(argument)
-                            : written.locateOp(findOp(value.getDefiningOp()));
-          },
-          [=](Value value) -> std::string {
-            if (Value argument = findArgument(value))
-              return written.getName(argument);
-            Operation *source = findOp(value.getDefiningOp());
-            if (!source->getNumResults())
-              return ("(" + source->getName().stripDialect() + ")").str();
-            std::string name = written.getName(source->getResult(0));
-            return name.substr(0, name.find('#'));
-          }};
-}
-
-/// Takes out, for one, the copy of a tile onto itself.
-static LogicalResult cleanUp(ModuleOp module) {
-  // A public function would have to clone each argument that it returns.
-  for (auto function : module.getOps<func::FuncOp>())
-    function.setPrivate();
-  PassManager passes(module.getContext());
-  passes.addPass(createCSEPass());
-  passes.addPass(createCanonicalizerPass());
-  passes.addPass(bufferization::createDropEquivalentBufferResultsPass());
-  return passes.run(module);
-}
-
-/// The deallocation pipeline up to its lowering, whose helper buffers would
-/// only be noise.
-static LogicalResult insertDeallocs(ModuleOp module) {
-  PassManager passes(module.getContext());
-  passes.addPass(memref::createExpandReallocPass({/*emitDeallocs=*/false}));
-  passes.addPass(bufferization::createOwnershipBasedBufferDeallocationPass(
-      {/*privateFuncDynamicOwnership=*/true}));
-  passes.addPass(createCanonicalizerPass());
-  passes.addPass(bufferization::createBufferDeallocationSimplificationPass());
-  return passes.run(module);
-}
-
-static llvm::Expected<FunctionMemory>
-chartBufferized(func::FuncOp function, const SourceMap &map,
-                const CheckOptions &options) {
-  OneShotRun run(function, options.oneShot);
-  if (!run.isPredictable())
-    return llvm::createStringError("it has unknown ops or sparse tensors");
-  if (!run.getUnsupportedOps().empty())
-    return llvm::createStringError(
-        "'" + run.getUnsupportedOps().front()->getName().getStringRef() +
-        "' has no bufferization");
-  if (failed(run.analyze()) || failed(run.insertCopies()) ||
-      failed(run.bufferize()) || failed(cleanUp(run.getModule())))
-    return llvm::createStringError("One-Shot Bufferize stops: " +
-                                   run.getRefusal().reason);
-
-  // The pipeline refuses some IR, such as any that already frees.
-  OwningOpRef<ModuleOp> freeing = run.getModule().clone();
-  bool frees = succeeded(insertDeallocs(*freeing));
-  ModuleOp module = frees ? *freeing : run.getModule();
-  Operation *bufferized = module.lookupSymbol(function.getSymName());
-  BufferModel model(Subject{module, {bufferized}, options});
-  FunctionMemory memory = chartMemory(
-      *model.lookup(bufferized), labelBufferized(map, run, function),
-      frees ? Deallocation::Manual : Deallocation::Pipeline);
-  memory.isBufferized = true;
-  if (!frees && memory.allocations > 0)
-    memory.caveat = "the deallocation pipeline refuses it, so no free is added";
-  return memory;
+static bool passAddsFrees(const CheckOptions &options,
+                          const MemoryOptions &wanted) {
+  return options.deallocation == Deallocation::Auto
+             ? !wanted.isNeverDeallocated
+             : options.deallocation == Deallocation::Pipeline;
 }
 
 static FunctionMemory chartFunction(FunctionModel &model, const SourceMap &map,
                                     const CheckOptions &options,
-                                    bool bufferize) {
-  auto function = dyn_cast<func::FuncOp>(model.trace.body->getParentOp());
-  std::string caveat;
-  if (bufferize && function && holdsTensors(function)) {
-    llvm::Expected<FunctionMemory> memory =
-        chartBufferized(function, map, options);
-    if (memory)
-      return *memory;
-    caveat = "tensors are left out: " + toString(memory.takeError());
+                                    const MemoryOptions &wanted) {
+  Operation *op = model.trace.body->getParentOp();
+  if (model.trace.limit == Limit::Nesting) {
+    FunctionMemory memory{.moments = {{map.locate(op).span.begin}}};
+    memory.addNote(Accuracy::Unknown, "it is nested too deeply to follow");
+    return memory;
   }
-  FunctionMemory memory =
-      chartMemory(model, labelAsWritten(map), options.deallocation);
-  if (!caveat.empty())
-    memory.caveat = caveat;
+  auto chartAsWritten = [&] {
+    return chartMemory(model, ChartLabels::asWritten(map),
+                       options.deallocation);
+  };
+  if (!holdsTensors(op))
+    return chartAsWritten();
+
+  std::string note = "tensors are left out";
+  if (auto function = dyn_cast<func::FuncOp>(op); !function) {
+    note += ": only a 'func.func' is bufferized";
+  } else if (wanted.bufferize) {
+    llvm::Expected<FunctionMemory> bufferized =
+        chartBufferized(function, map, options, passAddsFrees(options, wanted));
+    if (bufferized) {
+      bufferized->hasTensors = true;
+      return std::move(*bufferized);
+    }
+    note += ": " + toString(bufferized.takeError());
+  }
+  FunctionMemory memory = chartAsWritten();
+  memory.hasTensors = true;
+  memory.addNote(Accuracy::Unknown, note);
   return memory;
 }
 
 std::vector<FunctionMemory>
 bufferlens::getUnitMemory(const ParsedUnit &unit, const CheckOptions &options,
-                          bool bufferize) {
+                          const MemoryOptions &wanted) {
   std::vector<FunctionMemory> functions;
   if (!unit.getRoot())
     return functions;
@@ -144,10 +60,10 @@ bufferlens::getUnitMemory(const ParsedUnit &unit, const CheckOptions &options,
   for (FunctionModel *function : model.getFunctions()) {
     Operation *op = function->trace.body->getParentOp();
     auto name = op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
-    if (!name || function->trace.limit == Limit::Nesting)
+    if (!name)
       continue;
     FunctionMemory &memory = functions.emplace_back(
-        chartFunction(*function, unit.getMap(), options, bufferize));
+        chartFunction(*function, unit.getMap(), options, wanted));
     memory.function = llvm::formatv("{0}", FlatSymbolRefAttr::get(name));
     Span span = unit.getMap().locate(op).span;
     memory.offset = span.begin;
@@ -172,7 +88,7 @@ bufferlens::getValueMemory(const ParsedUnit &unit, const CheckOptions &options,
       model.lookup(op ? op : value.getParentRegion()->getParentOp());
   // Of a function that was only partly followed, "never used" could be false.
   if (function && function->trace.isComplete())
-    found.memory = chartMemory(*function, labelAsWritten(unit.getMap()),
+    found.memory = chartMemory(*function, ChartLabels::asWritten(unit.getMap()),
                                options.deallocation, value);
   return found;
 }

@@ -157,9 +157,34 @@ LogicalResult OneShotRun::insertCopies() {
 }
 
 LogicalResult OneShotRun::bufferize() {
-  return options.bufferizeFunctionBoundaries
-             ? bufferizeModuleOp(*module, options, symbols)
-             : bufferizeOp(*module, options, symbols);
+  // The copy for a `to_buffer` gets the location of the tensor, so only its
+  // place, between two markers, tells what it is for.
+  SmallVector<std::pair<Operation *, Operation *>> markers;
+  copy.walk([&](ToBufferOp op) {
+    OpBuilder builder(op);
+    auto mark = [&] {
+      return UnrealizedConversionCastOp::create(
+          builder, op.getLoc(), builder.getI1Type(), ValueRange());
+    };
+    Operation *before = mark();
+    builder.setInsertionPointAfter(op);
+    markers.emplace_back(before, mark());
+  });
+  if (failed(options.bufferizeFunctionBoundaries
+                 ? bufferizeModuleOp(*module, options, symbols)
+                 : bufferizeOp(*module, options, symbols)))
+    return failure();
+
+  for (auto [before, after] : markers) {
+    for (Operation *op = before; op != after; op = op->getNextNode()) {
+      op->setLoc(before->getLoc());
+      if (isa<memref::CopyOp>(op))
+        layoutCopies.push_back(getSource(before));
+    }
+    before->erase();
+    after->erase();
+  }
+  return success();
 }
 
 Operation *OneShotRun::getSource(Location location) const {

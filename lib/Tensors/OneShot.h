@@ -43,6 +43,10 @@ public:
   /// Why the last step failed.
   const Refusal &getRefusal() const { return refusal; }
 
+  /// After `bufferize`: the source's `to_buffer` ops that had to copy, since
+  /// the tensor's buffer may not have the layout of their result.
+  ArrayRef<Operation *> getLayoutCopies() const { return layoutCopies; }
+
   /// Valid from `analyze` until `insertCopies`.
   bufferization::OneShotAnalysisState &getState() { return *state; }
   ModuleOp getModule() { return *module; }
@@ -65,6 +69,7 @@ private:
   bufferization::OneShotBufferizationOptions options;
   bool predictable = true;
   SmallVector<Operation *> unsupported;
+  SmallVector<Operation *> layoutCopies;
   /// An op of the copy has the index of its source here as its line number.
   std::vector<Operation *> sources;
   OwningOpRef<ModuleOp> module;

@@ -247,8 +247,13 @@ TensorPlan bufferlens::planBufferization(func::FuncOp function,
     return plan;
   }
   reader.readCopiesAtYields();
-  if (!options.indirect && failed(run.bufferize()))
+  bool converts =
+      function.walk([](ToBufferOp) { return WalkResult::interrupt(); })
+          .wasInterrupted();
+  if ((converts || !options.indirect) && failed(run.bufferize()) &&
+      !options.indirect)
     refuse(run.getRefusal());
+  llvm::append_range(plan.layoutCopies, run.getLayoutCopies());
   return plan;
 }
 

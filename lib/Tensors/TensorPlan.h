@@ -50,6 +50,8 @@ struct TensorPlan {
   /// The sources that subset insertions copy, since they were computed in
   /// another buffer than their destination.
   SetVector<OpOperand *> subsetCopies;
+  /// The `to_buffer` ops that copy, to give their result its layout.
+  SmallVector<Operation *> layoutCopies;
   /// Results that are new buffers, whatever the analysis decides.
   SmallVector<Value> allocations;
   /// A rough count of the analysis's steps, which does not depend on the clock.

@@ -1,10 +1,15 @@
 // `bufferlens memory`
+#include "Cli/BytecodeInput.h"
 #include "Cli/Command.h"
 #include "Engine/FindingOrigin.h"
 #include "Engine/MemoryTask.h"
 #include "Memory/Render.h"
+#include "Support/Bytes.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
+
+#include <cmath>
 
 using namespace bufferlens;
 namespace cl = llvm::cl;
@@ -21,6 +26,9 @@ public:
 
 private:
   std::vector<FunctionMemory> collect(const DocumentCheck &check);
+  raw_ostream &locate(const Document &document, size_t offset) const;
+  void checkPeak(const FunctionMemory &memory, const Document &document,
+                 uint64_t limit);
   void complain(const Document &document, size_t offset, const Twine &message);
 
   cl::opt<std::string> path{cl::Positional, cl::Required,
@@ -28,20 +36,72 @@ private:
                             cl::cat(getFlagCategory())};
   cl::opt<Format> format{
       "format", cl::desc("How to print it"),
-      cl::values(clEnumValN(Format::Text, "text", "A line for each buffer"),
-                 clEnumValN(Format::Json, "json", "One array of functions"),
-                 clEnumValN(Format::Svg, "svg", "A timeline")),
+      cl::values(
+          clEnumValN(Format::Text, "text", "The largest buffers, a line each"),
+          clEnumValN(Format::Json, "json", "One array of functions"),
+          clEnumValN(Format::Svg, "svg", "A timeline")),
       cl::sub(subcommand), cl::cat(getFlagCategory())};
-  bool isIncomplete = false;
+  cl::opt<bool> listsAll{"all", cl::desc("In text, list every buffer"),
+                         cl::sub(subcommand), cl::cat(getFlagCategory())};
+  cl::opt<std::string> maxPeak{
+      "max-peak", cl::value_desc("size"),
+      cl::desc("Exit with 1 if a function's peak is above this, such as 64MiB"),
+      cl::sub(subcommand), cl::cat(getFlagCategory())};
+  bool hasErrors = false;
 };
 } // namespace
 
+/// Reads such as "4096", "1.5 MiB", "64M" or "2GB".
+static std::optional<uint64_t> parseSize(StringRef text) {
+  StringRef digits =
+      text.take_while([](char c) { return llvm::isDigit(c) || c == '.'; });
+  std::string lower = text.drop_front(digits.size()).trim().lower();
+  StringRef unit = lower;
+  double base = unit.size() == 2 && unit.ends_with("b") ? 1000 : 1024;
+  if (unit.size() != 3 || !unit.consume_back("ib"))
+    unit.consume_back("b");
+  size_t prefix = StringRef("kmgt").find(unit);
+  double number = 0;
+  if (digits.getAsDouble(number) || unit.size() > 1 ||
+      prefix == StringRef::npos)
+    return std::nullopt;
+  double bytes = number * std::pow(base, unit.empty() ? 0 : prefix + 1);
+  return bytes < 0x1p64 ? static_cast<uint64_t>(bytes) : UINT64_MAX;
+}
+
+raw_ostream &MemoryCommand::locate(const Document &document,
+                                   size_t offset) const {
+  return llvm::errs() << (path == "-" ? "<stdin>" : path.getValue()) << ":"
+                      << getLine(document, offset) << ": ";
+}
+
 void MemoryCommand::complain(const Document &document, size_t offset,
                              const Twine &message) {
-  isIncomplete = true;
-  llvm::errs() << (path == "-" ? "<stdin>" : path.getValue()) << ":"
-               << document.getLines().getLine(offset) + 1 << ": ";
-  llvm::WithColor::error() << message << "\n";
+  hasErrors = true;
+  llvm::WithColor::error(locate(document, offset)) << message << "\n";
+}
+
+void MemoryCommand::checkPeak(const FunctionMemory &memory,
+                              const Document &document, uint64_t limit) {
+  MemoryAmount peak = memory.getPeak();
+  // Rounded sizes may look the same.
+  auto spell = [](uint64_t bytes) {
+    return formatBytes(bytes) +
+           (bytes < 1024 ? "" : " (" + std::to_string(bytes) + " bytes)");
+  };
+  if (peak.bytes > limit)
+    complain(document, memory.moments[memory.peak].offset,
+             "the peak of " + memory.function +
+                 (memory.accuracy == Accuracy::AtMost ? " may be " : " is ") +
+                 (peak.dynamic || memory.accuracy == Accuracy::Unknown
+                      ? "at least "
+                      : "") +
+                 spell(peak.bytes) + ", above the limit of " + spell(limit));
+  else if (peak.dynamic || memory.accuracy == Accuracy::Unknown)
+    llvm::WithColor::warning(locate(document, memory.offset))
+        << "the peak of " << memory.function << " is "
+        << (memory.accuracy == Accuracy::Unknown ? "unknown" : peak.str())
+        << ", so it may be above the limit\n";
 }
 
 std::vector<FunctionMemory> MemoryCommand::collect(const DocumentCheck &check) {
@@ -71,6 +131,11 @@ std::vector<FunctionMemory> MemoryCommand::collect(const DocumentCheck &check) {
 }
 
 int MemoryCommand::run(Environment &environment) {
+  std::optional<uint64_t> limit = parseSize(maxPeak);
+  if (maxPeak.getNumOccurrences() && !limit)
+    return reportTrouble(
+        "--max-peak takes a size, such as 4096 or 64MiB, not '" + maxPeak +
+        "'");
   // The check is wanted only for its errors and its summaries of callees.
   for (const Rule *rule : getRules())
     if (rule->check || rule->checkBufferization)
@@ -80,6 +145,8 @@ int MemoryCommand::run(Environment &environment) {
   if (!setup.settings.errors.empty())
     return reportTrouble(setup.settings.errors.front());
   std::optional<std::string> text = readInput(path);
+  if (text)
+    text = decodeInput(std::move(*text), path, environment.pool);
   if (!text)
     return kExitTrouble;
   auto document = std::make_shared<Document>(std::move(*text));
@@ -102,8 +169,12 @@ int MemoryCommand::run(Environment &environment) {
   else if (functions.empty())
     llvm::outs() << "No function has buffers.\n";
   else
-    llvm::outs() << renderText(functions, *document);
-  return isIncomplete ? kExitFindings : kExitClean;
+    llvm::outs() << renderText(functions, *document, listsAll);
+  llvm::outs().flush();
+  if (limit)
+    for (const FunctionMemory &function : functions)
+      checkPeak(function, *document, *limit);
+  return hasErrors ? kExitFindings : kExitClean;
 }
 
 std::unique_ptr<Command> bufferlens::createMemoryCommand() {

@@ -1,6 +1,7 @@
 #include "Engine/MemoryTask.h"
 
 #include "Memory/UnitMemory.h"
+#include "Options/RunLine.h"
 
 using namespace bufferlens;
 using Done = std::function<void(MemoryOutcome)>;
@@ -10,21 +11,43 @@ struct MemoryJob {
   static constexpr llvm::StringLiteral kName = "memory";
   using Result = std::vector<FunctionMemory>;
   Result run(Worker &worker) const {
-    return getUnitMemory(worker.parse(source), options, bufferize);
+    return getUnitMemory(worker.parse(source), options, wanted);
   }
 
   UnitSource source;
   CheckOptions options;
-  bool bufferize = false;
+  MemoryOptions wanted;
 
-  BUFFERLENS_FIELDS(MemoryJob, source, options, bufferize)
+  BUFFERLENS_FIELDS(MemoryJob, source, options, wanted)
 };
 } // namespace
 
+/// Whether some RUN line bufferizes the file, and none of those that do adds
+/// frees.
+static bool isNeverDeallocated(const Document &document) {
+  bool bufferizes = false;
+  for (const RunPipeline &run : readRunPipelines(document.getRunComments())) {
+    auto names = [&](StringRef part) {
+      return llvm::any_of(run.passes, [&](const PassFlag &pass) {
+        return StringRef(pass.str()).contains(part);
+      });
+    };
+    if (!names("one-shot-bufferize"))
+      continue;
+    if (names("buffer-dealloc"))
+      return false;
+    bufferizes = true;
+  }
+  return bufferizes;
+}
+
 static Handle fetch(const DocumentCheck &check, unsigned unit, Stage stage,
                     Lane lane, Done done) {
-  MemoryJob job{check.getSource(unit, stage), check.getOptions(),
-                stage == Stage::Bufferization};
+  MemoryJob job{check.getSource(unit, stage),
+                check.getOptions(),
+                {.bufferize = stage == Stage::Bufferization}};
+  job.wanted.isNeverDeallocated =
+      job.wanted.bufferize && isNeverDeallocated(check.getDocument());
   JobOptions options = check.getJobOptions(stage, job.source);
   options.lane = lane;
   auto finish = [&check, unit, begin = job.source.span.begin,
@@ -64,13 +87,15 @@ Handle bufferlens::startMemory(const DocumentCheck &check, unsigned unit,
                    second = &jobs->back()](MemoryOutcome bufferized) {
     if (bufferized.result)
       return done(std::move(bufferized));
-    auto addCaveat = [done, why = bufferized.failure](MemoryOutcome written) {
+    auto addNote = [done, why = bufferized.failure](MemoryOutcome written) {
       if (written.result)
         for (FunctionMemory &function : *written.result)
-          function.caveat = "tensors are left out: bufferization " + why;
+          if (function.hasTensors)
+            function.notes.back() =
+                "tensors are left out: bufferization " + why;
       done(std::move(written));
     };
-    *second = fetch(check, unit, Stage::Buffers, Lane::Background, addCaveat);
+    *second = fetch(check, unit, Stage::Buffers, Lane::Background, addNote);
   };
   jobs->front() = fetch(check, unit, Stage::Bufferization, slowLane, fallBack);
   return jobs;

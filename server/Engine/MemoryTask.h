@@ -11,7 +11,7 @@ using MemoryOutcome = Outcome<std::vector<FunctionMemory>>;
 
 /// The unit must be checked and readable, and `check` must outlive the handle.
 /// It may call back at once. Where bufferizing kills the worker, the functions
-/// are given as written, with a caveat.
+/// are given as written, with a note.
 [[nodiscard]] Handle startMemory(const DocumentCheck &check, unsigned unit,
                                  bool bufferize, Lane slowLane,
                                  std::function<void(MemoryOutcome)> done);

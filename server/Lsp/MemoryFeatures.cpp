@@ -9,6 +9,13 @@ using namespace bufferlens;
 static constexpr size_t kMaxEagerLenses = 32;
 
 namespace {
+struct MemoryParams {
+  wire::DocumentId textDocument;
+  wire::Position position;
+  std::optional<unsigned> width;
+  BUFFERLENS_WIRE(MemoryParams, textDocument, position, width)
+};
+
 struct MemoryView {
   wire::Version version;
   std::string function;
@@ -65,7 +72,7 @@ static void withMemory(Request &request, const SmallVector<unsigned> &units,
   });
 }
 
-static void showMemory(Request &request, const wire::PositionParams &params,
+static void showMemory(Request &request, const MemoryParams &params,
                        Reply<std::optional<MemoryView>> reply) {
   size_t offset = request.getOffset(params.position);
   unsigned unit = request.check->getOutline().findUnit(offset);
@@ -78,30 +85,26 @@ static void showMemory(Request &request, const wire::PositionParams &params,
       if (Span{findLineStart(text, function.offset),
                findLineEnd(text, function.endOffset)}
               .touches(offset))
-        return reply(MemoryView{request.version, function.function,
-                                function.summarize(),
-                                renderSvg(function, request.getDocument())});
+        return reply(
+            MemoryView{request.version, function.function, function.summarize(),
+                       renderSvg(function, request.getDocument(),
+                                 params.width.value_or(kDefaultSvgWidth))});
     reply(std::nullopt);
   };
   withMemory(request, {unit}, /*bufferize=*/true, Lane::Requested, show);
 }
 
-/// Findings of different rules with the same title share one fix.
 static size_t countFixes(const DocumentCheck &check, Span function) {
   unsigned unit = check.getOutline().findUnit(function.begin);
-  std::map<std::string, std::map<std::string, size_t>> byTitle;
+  size_t count = 0;
   for (Stage stage : {Stage::Buffers, Stage::Bufferization}) {
     const CachedReport *report = check.getReport(unit, stage);
     if (!report || !report->outcome->result)
       continue;
-    for (const Finding &finding : check.adopt(
-             unit, report->sourceBegin, report->outcome->result->findings))
-      if (finding.fix && function.contains(finding.span.begin))
-        ++byTitle[finding.fix->title][finding.rule];
+    UnitMap map(check.getOutline(), unit, report->sourceBegin);
+    for (size_t offset : report->outcome->result->fixes)
+      count += function.contains(map.toDocument(offset));
   }
-  size_t count = 0;
-  for (const auto &[title, byRule] : byTitle)
-    count += std::ranges::max(llvm::make_second_range(byRule));
   return count;
 }
 
@@ -124,7 +127,9 @@ static CodeLens makeLens(const Request &request, size_t offset,
 static CodeLens makeMemoryLens(const Request &request,
                                const FunctionMemory &function) {
   std::string title = function.summarize();
-  if (!function.caveat.empty())
+  if (function.afterFixes && function.afterFixes->peak < function.getPeak())
+    title += ", could be " + function.afterFixes->peak.str();
+  if (!function.notes.empty() && function.accuracy == Accuracy::Exact)
     title += " (approximate)";
   if (size_t fixes =
           countFixes(*request.check, {function.offset, function.endOffset}))
@@ -158,7 +163,8 @@ static void listLenses(Request &request, const wire::DocumentParams &,
         request, units, [&request, reply](const Functions &functions) {
           CodeLenses lenses;
           for (const FunctionMemory &function : functions) {
-            if (function.isEmpty())
+            if (function.isEmpty() ||
+                (function.buffers.empty() && !function.hasTensors))
               continue;
             lenses.push_back(makeMemoryLens(request, function));
             addPreviewLens(request, function.offset, lenses);

@@ -55,6 +55,11 @@ class MemoryView(unittest.TestCase):
             editor.replace(place, place, "memref.dealloc %kt : memref<64x512xf32>\n")
             self.assertNotIn("leaked</text></g>", view()["svg"])
 
+    def test_is_laid_out_for_the_width_of_its_pane(self):
+        view = ask(ATTENTION, "bufferlens/memory", {"position": at(ATTENTION, "%kt ="), "width": 300})
+        self.assertIn('viewBox="0 0 300 ', view["svg"])
+        self.assertLess(max(float(x) for x in re.findall(r' x="([\d.]+)"', view["svg"])), 300)
+
     def test_is_null_outside_a_body(self):
         for part in ("One attention", "private"):
             self.assertIsNone(ask(ATTENTION, "bufferlens/memory", {"position": at(ATTENTION, part)}))
@@ -65,6 +70,7 @@ class MemoryView(unittest.TestCase):
         settings = {"bufferization": {"timeLimit": 1}}
         view = ask(text, "bufferlens/memory", {"position": at(text, "@f")}, settings=settings)
         self.assertIn("tensors are left out", view["svg"])
+        self.assertEqual(view["summary"], "peak unknown")
 
 
 class CodeLens(unittest.TestCase):
@@ -73,6 +79,20 @@ class CodeLens(unittest.TestCase):
         self.assertEqual(lenses[0]["title"], "4 allocations · 1 copy · peak 1.2 MiB · 3 fixes")
         self.assertEqual([lens["command"] for lens in lenses], ["bufferlens.showMemory", "bufferlens.preview"])
         self.assertEqual(lenses[0]["arguments"], [URI, at(ATTENTION, "func.func @attention")])
+
+    def test_counts_one_edit_once(self):
+        text = """func.func @f(%p: i1, %in: memref<4xf32>, %i: index) {
+          %copy = bufferization.clone %in : memref<4xf32> to memref<4xf32>
+          %x = memref.load %copy[%i] : memref<4xf32>
+          vector.print %x : f32
+          scf.if %p {
+            memref.dealloc %copy : memref<4xf32>
+          } else {
+            memref.dealloc %copy : memref<4xf32>
+          }
+          return
+        }"""
+        self.assertRegex(ask(text, "textDocument/codeLens")[0]["command"]["title"], " · 1 fix$")
 
     def test_names_no_command_that_the_client_lacks(self):
         self.assertEqual([lens["command"]["command"] for lens in ask(ATTENTION, "textDocument/codeLens")], [""])
@@ -136,6 +156,15 @@ class InlayHints(unittest.TestCase):
           return %all, %t : tensor<8xf32>, tensor<8xf32>
         }"""
         self.assertEqual(hints(text), {"%all =": "allocates 32 B"})
+
+    def test_a_conversion_that_changes_the_layout_copies(self):
+        text = """!any = memref<8xf32, strided<[?], offset: ?>>
+        func.func @f(%t: tensor<8xf32>, %u: tensor<8xf32>) -> (memref<8xf32>, !any) {
+          %packed = bufferization.to_buffer %t : tensor<8xf32> to memref<8xf32>
+          %any = bufferization.to_buffer %u : tensor<8xf32> to !any
+          return %packed, %any : memref<8xf32>, !any
+        }"""
+        self.assertEqual(hints(text), {"%packed =": "copies 32 B", "%any =": "in place"})
 
     def test_says_when_eliminating_empty_tensors_saves_a_copy(self):
         text = """func.func @f(%t: tensor<8xf32>, %u: tensor<4xf32>, %v: f32) -> tensor<8xf32> {

@@ -1,27 +1,58 @@
-"""`bufferlens memory` as JSON and SVG."""
+"""`bufferlens memory`: its formats, its limit, and its figures beside those of real runs."""
 
 import json
+import re
 import unittest
 from xml.etree import ElementTree
 
-from tools import BUFFERLENS, ROOT, run
+from execution import execute, flatten, optimize
+from programs import networks
+from tools import BUFFERLENS, LLVM_TOOLS, ROOT, run
 
 ATTENTION = (ROOT / "docs" / "examples" / "attention.mlir").read_text()
 SVG = "{http://www.w3.org/2000/svg}"
 IDLE = "#dd9a2b"
 
 
-def memory(text, form):
-    return run(BUFFERLENS, "memory", f"--format={form}", "-", stdin=text.encode())
+def memory(text, form, *flags):
+    return run(BUFFERLENS, "memory", f"--format={form}", *flags, "-", stdin=text.encode())
+
+
+def figures(text):
+    return json.loads(memory(text, "json").stdout)
 
 
 def draw(text):
     return ElementTree.fromstring(memory(text, "svg").stdout)
 
 
+def buffers(picture):
+    """The groups that stand for a buffer: first those of the list, then those of the timeline."""
+    return [g for g in picture.iter(SVG + "g") if g.get("data-buffer-lines")]
+
+
+def name_of(group):
+    return group.find(SVG + "title").text.split(":")[0]
+
+
 def rows(picture):
-    """The groups that draw a bar, by their buffer's name."""
-    return {g.find(SVG + "text").text: g for g in picture.iter(SVG + "g") if g.find(SVG + "rect") is not None}
+    """The timeline's groups, by their buffer's name."""
+    return {name_of(group): group for group in buffers(picture)}
+
+
+def bar(group):
+    """The left, top, right and bottom of a buffer's bar."""
+    shape = next(rect for rect in group.iter(SVG + "rect") if rect.get("fill") != "currentColor")
+    x, y, width, height = (float(shape.get(key)) for key in ("x", "y", "width", "height"))
+    return x, y, x + width, y + height
+
+
+def height_of(group):
+    return bar(group)[3] - bar(group)[1]
+
+
+def growing(count):
+    return function(*(f"%b{i} = memref.alloca() : memref<{i + 1}xf32>" for i in range(count)))
 
 
 def line_of(text, part):
@@ -42,11 +73,11 @@ class Memory(unittest.TestCase):
         self.assertEqual(
             attention["peak"], {"line": line_of(ATTENTION, "%context ="), "bytes": 1280 << 10, "dynamic": 0}
         )
-        buffers = {buffer["name"]: buffer for buffer in attention["buffers"]}
+        by_name = {buffer["name"]: buffer for buffer in attention["buffers"]}
         self.assertEqual(
-            [buffers[name]["fate"] for name in ("%kt", "%scores", "%result")], ["leaked", "freed", "returned"]
+            [by_name[name]["fate"] for name in ("%kt", "%scores", "%result")], ["leaked", "freed", "returned"]
         )
-        kinds = [event["kind"] for event in buffers["%context"]["events"]]
+        kinds = [event["kind"] for event in by_name["%context"]["events"]]
         self.assertEqual(kinds, ["use", "use", "view", "copy-from", "free"])
 
     def test_a_dynamic_size_is_not_zero(self):
@@ -67,6 +98,7 @@ class Memory(unittest.TestCase):
         text = function(*lines).replace("%v: f32", ", ".join(f"%p{size}: i1" for size in sizes))
         (found,) = json.loads(memory(text, "json").stdout)
         self.assertIn("upper bound", found["note"])
+        self.assertEqual(found["accuracy"], "at most")
         self.assertEqual(found["peak"]["bytes"], sum(sizes))
 
     def test_line_ends_and_a_byte_order_mark_change_nothing(self):
@@ -74,9 +106,9 @@ class Memory(unittest.TestCase):
         self.assertEqual(memory(saved, "svg").stdout, memory(ATTENTION, "svg").stdout)
 
     def test_a_bar_leads_to_its_allocation(self):
-        bar = rows(draw(ATTENTION))["%scores"]
+        row = rows(draw(ATTENTION))["%scores"]
         self.assertEqual(
-            (bar.get("data-line"), bar.get("data-character")), (str(line_of(ATTENTION, "%scores =") - 1), "2")
+            (row.get("data-line"), row.get("data-character")), (str(line_of(ATTENTION, "%scores =") - 1), "2")
         )
 
     def test_names_stay_text(self):
@@ -97,15 +129,79 @@ class Memory(unittest.TestCase):
         self.assertEqual(idle(fill("%a"), fill("%b")), ["%a"])
         self.assertEqual(idle("scf.for %i = %n to %m step %n {", fill("%a"), fill("%b"), "}"), [])
 
-    def test_many_buffers_keep_the_width_and_the_largest_rows(self):
-        def picture(count):
-            return draw(function(*(f"%b{i} = memref.alloca() : memref<{i + 1}xf32>" for i in range(count))))
+    def test_what_is_live_at_the_peak_comes_first_and_largest_first(self):
+        (attention,) = figures(ATTENTION)
+        names = ["%scores", "%kt", "%context"]
+        self.assertEqual([entry["name"] for entry in attention["atPeak"]], names)
+        self.assertEqual([attention["buffers"][entry["buffer"]]["name"] for entry in attention["atPeak"]], names)
+        self.assertEqual([name_of(group) for group in buffers(draw(ATTENTION))[:3]], names)
+        self.assertEqual(re.findall(r"%\w+", memory(ATTENTION, "text").stdout.decode())[:3], names)
 
-        few, many, too_many = picture(2), picture(200), picture(600)
-        self.assertEqual(few.get("width"), many.get("width"))
-        self.assertEqual(len(rows(many)), 200)
-        self.assertEqual(list(rows(too_many)), [f"%b{i}" for i in range(100, 600)])
-        self.assertIn("and 100 smaller buffers", "".join(too_many.itertext()))
+    def test_only_one_branch_is_live_at_the_peak(self):
+        arms = [f"%{name} = memref.alloca() : memref<4xf32>" for name in "ab"]
+        text = function("%p = arith.cmpi eq, %n, %m : index", "scf.if %p {", arms[0], "} else {", arms[1], "}")
+        self.assertEqual([entry["name"] for entry in figures(text)[0]["atPeak"]], ["%a"])
+
+    def test_an_unknown_peak_does_not_read_as_zero(self):
+        (found,) = figures(function('%t = "other.make"() : () -> tensor<4xf32>'))
+        self.assertEqual((found["accuracy"], found["peak"]["dynamic"]), ("unknown", 1))
+
+    def test_long_lists_are_cut_unless_all_is_asked_for(self):
+        short, full = (memory(growing(100), "text", *flags).stdout.decode() for flags in ([], ["--all"]))
+        self.assertEqual(re.findall(r"%\w+", short), [f"%b{i}" for i in range(99, 89, -1)])
+        self.assertIn("and 90 more, 16 KiB together", short)
+        self.assertEqual(len(re.findall(r"%\w+", full)), 100)
+
+    def test_heights_show_sizes(self):
+        for count in (8, 40):
+            with self.subTest(count):
+                found = rows(draw(growing(count)))
+                large, half = (height_of(found[f"%b{size - 1}"]) for size in (count, count // 2))
+                self.assertAlmostEqual(large / half, 2, delta=0.2)
+
+    def test_many_buffers_fit_a_screen(self):
+        picture = draw(growing(1300))
+        self.assertEqual(len(rows(picture)), 1300)
+        self.assertLess(int(picture.get("height")), 700)
+
+    def test_no_bar_covers_another(self):
+        kinds = [f"memref<{i * 7 % 11 + 1}xf32>" for i in range(60)]
+        lines = []
+        for i, kind in enumerate(kinds):
+            lines.append(f"%b{i} = memref.alloc() : {kind}")
+            if i >= 5:
+                lines += [fill(f"%b{i - 5}", (i - 5) * 7 % 11 + 1), f"memref.dealloc %b{i - 5} : {kinds[i - 5]}"]
+        bars = [bar(group) for group in rows(draw(function(*lines))).values()]
+        for i, (left, top, right, bottom) in enumerate(bars):
+            for other in bars[:i]:
+                self.assertFalse(left < other[2] and other[0] < right and top < other[3] and other[1] < bottom)
+
+    def test_a_long_name_keeps_its_end(self):
+        picture = draw(function(f"%{'model_' * 20}query = memref.alloca() : memref<4xf32>"))
+        for group in buffers(picture):
+            self.assertRegex(group.find(SVG + "text").text, r"^%….{0,40}model_query$")
+
+    def test_only_a_pass_that_runs_frees_what_bufferization_allocates(self):
+        text = function(
+            "%e = tensor.empty() : tensor<4xf32>",
+            "%t = tensor.insert %v into %e[%n] : tensor<4xf32>",
+            "%x = tensor.extract %t[%m] : tensor<4xf32>",
+            "vector.print %x : f32",
+        )
+        bufferize = "// RUN: mlir-opt %s --one-shot-bufferize"
+        for header, expected in {
+            "": ("freed", True),
+            bufferize: ("not freed", False),
+            bufferize + " --buffer-deallocation-pipeline": ("freed", True),
+        }.items():
+            (buffer,) = figures(f"{header}\n{text}")[0]["buffers"]
+            self.assertEqual((buffer["fate"], buffer["freedByPass"]), expected, header)
+
+    def test_bytecode(self):
+        bytecode = run(LLVM_TOOLS / "mlir-opt", "--emit-bytecode", stdin=ATTENTION.encode()).stdout
+        done = run(BUFFERLENS, "memory", "-", stdin=bytecode)
+        self.assertEqual((done.returncode, done.stdout), (0, memory(optimize(ATTENTION), "text").stdout))
+        self.assertEqual(run(BUFFERLENS, "memory", "-", stdin=bytecode[:40]).returncode, 2)
 
     def test_a_broken_neighbour_is_named_and_the_rest_is_shown(self):
         done = memory("func.func @broken(%m: memref<4xf32>) {\n  memref.dealloc %m :\n}\n" + ATTENTION, "text")
@@ -116,3 +212,38 @@ class Memory(unittest.TestCase):
     def test_a_missing_file(self):
         done = run(BUFFERLENS, "memory", ROOT / "missing.mlir")
         self.assertEqual((done.returncode, done.stdout), (2, b""))
+
+
+class MaxPeak(unittest.TestCase):
+    def test_fails_only_above_the_limit(self):
+        peak = 1280 << 10
+        codes = {peak: 0, peak - 1: 1, "1.25MiB": 0, "1.2 MiB": 1, "1280k": 0, "1280kB": 1, "1GB": 0, "0B": 1}
+        for limit, code in codes.items():
+            self.assertEqual(memory(ATTENTION, "json", f"--max-peak={limit}").returncode, code, limit)
+
+    def test_names_the_function_and_the_line(self):
+        error = memory(ATTENTION, "text", "--max-peak=1MiB").stderr.decode()
+        self.assertIn(f"<stdin>:{line_of(ATTENTION, '%context =')}: error: the peak of @attention is 1.2 MiB", error)
+
+    def test_warns_of_a_peak_that_it_cannot_bound(self):
+        done = memory(function("%a = memref.alloc(%n) : memref<?xf32>"), "text", "--max-peak=1MiB")
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("warning: the peak of @f is dynamic", done.stderr.decode())
+
+    def test_refuses_what_is_no_size(self):
+        for limit in ("", "big", "-1", "1.2.3M", "4 bits", "1iB", "1km"):
+            done = memory(ATTENTION, "text", f"--max-peak={limit}")
+            self.assertEqual((done.returncode, done.stdout), (2, b""), limit)
+
+
+class RealRuns(unittest.TestCase):
+    def test_the_peak_of_a_network_is_that_of_its_run(self):
+        for seed in range(3):
+            text, driver = networks.bufferized_program(seed)
+            # An aligned allocation asks for more than its size, and a callee's own buffers are not counted.
+            text = flatten(text.replace(" {alignment = 64 : i64}", ""), "--inline")
+            (found,) = (function for function in figures(text) if function["function"] == "@network")
+            (behaviour,) = execute([text], driver)
+            real = behaviour.peak - 4 * 4 * 4 * 4  # The driver holds the image.
+            self.assertEqual((found["accuracy"], found["peak"]["bytes"]), ("exact", real))
+            self.assertEqual(sum(entry["bytes"] * entry["count"] for entry in found["atPeak"]), real)

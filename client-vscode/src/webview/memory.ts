@@ -1,4 +1,5 @@
-// The memory view's page: shows the server's SVG, marks the cursor's line and reports clicks.
+// The memory view's page: shows the server's SVG, follows the cursor's line and reports clicks.
+import { cursorX } from "./cursor";
 import type { FromView, ToView } from "./messages";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromView): void };
@@ -9,6 +10,8 @@ const drawing = document.querySelector("#drawing");
 if (!notice || !drawing) throw new Error("The page is incomplete.");
 
 let shownSvg = "";
+let shownLine = -1;
+let sentWidth = 0;
 
 function draw(parent: Element, svg: string): void {
   // Moving the cursor within a function must not reset the scroll position or the focus.
@@ -19,6 +22,27 @@ function draw(parent: Element, svg: string): void {
     place.setAttribute("tabindex", "0");
     place.setAttribute("role", "link");
   }
+}
+
+function isInView(element: Element): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && bottom <= window.innerHeight;
+}
+
+/** Marks the op on a line and the buffers that it touches, and brings one of them into view. */
+function followCursor(parent: Element, line: number): void {
+  for (const place of parent.querySelectorAll<SVGElement>("[data-line]")) {
+    const lines = place.dataset.bufferLines ?? place.dataset.line ?? "";
+    place.classList.toggle("current", lines.split(" ").includes(String(line)));
+  }
+  for (const cursor of parent.querySelectorAll<SVGElement>("[data-cursor]")) {
+    const x = cursorX(cursor.dataset.cursor ?? "", line);
+    cursor.setAttribute("visibility", x === undefined ? "hidden" : "visible");
+    cursor.setAttribute("x", String(x ?? 0));
+  }
+  const buffers = [...parent.querySelectorAll(".current[data-buffer-lines]")];
+  if (line !== shownLine && !buffers.some(isInView)) buffers.at(-1)?.scrollIntoView({ block: "nearest" });
+  shownLine = line;
 }
 
 function reveal({ target }: Event): void {
@@ -34,12 +58,14 @@ window.addEventListener("message", ({ data }: MessageEvent<ToView>) => {
   if (data.kind === "notice") return;
   draw(drawing, data.svg);
   drawing.setAttribute("aria-label", data.label);
-  for (const place of drawing.querySelectorAll<SVGElement>("[data-line]")) {
-    place.classList.toggle("current", Number(place.dataset.line) === data.line);
-  }
+  followCursor(drawing, data.line);
 });
 window.addEventListener("click", reveal);
 window.addEventListener("keydown", (event) => {
   if (event.key === "Enter") reveal(event);
 });
-host.postMessage({ kind: "ready" });
+new ResizeObserver(() => {
+  if (drawing.clientWidth === sentWidth) return;
+  sentWidth = drawing.clientWidth;
+  host.postMessage({ kind: "width", width: sentWidth });
+}).observe(drawing);

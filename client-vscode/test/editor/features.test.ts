@@ -1,7 +1,7 @@
 // What a user does with the extension, in one window.
 import assert from "node:assert/strict";
 import { execFileSync, execSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { Editor, eventually, serverPath, textOf } from "./editor";
 
@@ -87,6 +87,21 @@ describe("the extension", () => {
       .first()
       .click();
     await editor.statusItem(`Ln ${line}, Col 3`).waitFor();
+  });
+
+  test("marks the buffers of the cursor's line in a memory view that fits its pane", async () => {
+    await editor.goTo(lineOf("linalg.matmul ins(%scores"));
+    await editor.webview.locator(".current[data-buffer-lines]", { hasText: "%scores" }).first().waitFor();
+    await editor.webview.locator('[data-cursor][visibility="visible"]').waitFor();
+    const pane = await editor.webview.locator("#drawing").evaluate((drawing) => drawing.clientWidth);
+    await editor.webview.locator(`svg[width="${pane}"]`).waitFor();
+  });
+
+  test("redraws the memory view when the project's settings change", async () => {
+    const settings = editor.write(".bufferlens.json", '{"version": 1, "deallocation": "pipeline"}');
+    await editor.webview.locator("text", { hasText: "not freed" }).waitFor();
+    rmSync(settings);
+    await editor.webview.locator("text", { hasText: "not freed" }).waitFor({ state: "detached" });
   });
 
   test("keeps the memory view in step with edits, and names in it as text", async () => {

@@ -62,6 +62,11 @@ static void addHints(RuleContext &context, TensorFunction &function) {
   for (Value result : plan.allocations)
     hint(result.getDefiningOp(), "allocates " + formatSize(result.getType()),
          context.quote(result) + " is a new buffer.");
+  for (Operation *op : plan.layoutCopies)
+    hint(op, "copies " + formatSize(op->getResult(0).getType()),
+         "The buffer of " + context.quote(op->getOperand(0)) +
+             " may not have the layout of " + context.quote(op->getResult(0)) +
+             ".");
   for (bool copies : {false, true})
     for (const auto &[operand, decision] : plan.outOfPlace)
       if (decision.copies == copies)

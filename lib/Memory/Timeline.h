@@ -1,0 +1,12 @@
+// Draws a function's buffers along its ops, each as high as it is large.
+#pragma once
+
+#include "Memory/Canvas.h"
+
+namespace bufferlens {
+
+/// A few buffers get a row each, with a mark for every op. Many are packed into
+/// one map of a fixed height, whatever their number.
+void paintTimeline(Canvas &canvas, const FunctionMemory &memory);
+
+} // namespace bufferlens
