@@ -77,6 +77,11 @@ static void paintFunction(Canvas &canvas, const FunctionMemory &memory) {
             "Live at the peak, on line " +
                 std::to_string(getLine(canvas.document, memory, memory.peak)) +
                 (idle.empty() ? "" : " · " + idle));
+  // Among so many, a small one would be missed.
+  if (memory.buffers.size() > kMaxRows)
+    paintList(canvas, memory,
+              memory.listBySize(std::mem_fn(&BufferLife::isFaulty)),
+              "Leaked, or with a fault");
   if (!memory.buffers.empty())
     paintTimeline(canvas, memory);
   canvas.y += kMargin;

@@ -13,7 +13,6 @@ using llvm::formatv;
 using Fate = BufferLife::Fate;
 using Kind = BufferEvent::Kind;
 
-static constexpr size_t kMaxRows = 16;
 static constexpr double kCurveHeight = 48, kMapHeight = 300;
 static constexpr double kMinBarHeight = 3, kMaxBarHeight = 32;
 static constexpr double kMinMarkGap = 7, kMinLabelGap = 40;

@@ -5,8 +5,10 @@
 
 namespace bufferlens {
 
-/// A few buffers get a row each, with a mark for every op. Many are packed into
-/// one map of a fixed height, whatever their number.
+inline constexpr size_t kMaxRows = 16;
+
+/// Up to `kMaxRows` allocations get a row each, with a mark for every op. More
+/// are packed into one map of a fixed height, whatever their number.
 void paintTimeline(Canvas &canvas, const FunctionMemory &memory);
 
 } // namespace bufferlens

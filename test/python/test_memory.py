@@ -164,6 +164,14 @@ class Memory(unittest.TestCase):
         self.assertEqual(len(rows(picture)), 1300)
         self.assertLess(int(picture.get("height")), 700)
 
+    def test_a_small_leak_among_many_buffers_is_listed(self):
+        lines = ["%lost = memref.alloc() : memref<1xi8>"]
+        for i in range(40):
+            lines += [f"%b{i} = memref.alloc() : memref<4096xf32>"]
+        lines += [f"memref.dealloc %b{i} : memref<4096xf32>" for i in range(40)]
+        self.assertIn("%lost", [text.text for text in draw(function(*lines)).iter(SVG + "text")])
+        self.assertIn("%lost", memory(function(*lines), "text").stdout.decode())
+
     def test_no_bar_covers_another(self):
         kinds = [f"memref<{i * 7 % 11 + 1}xf32>" for i in range(60)]
         lines = []
