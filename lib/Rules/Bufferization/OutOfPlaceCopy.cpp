@@ -1,3 +1,4 @@
+#include "Rules/Bufferization/Refill.h"
 #include "Rules/Bufferization/TensorFixes.h"
 #include "Rules/Bufferization/TensorFunction.h"
 #include "Support/Bytes.h"
@@ -19,8 +20,29 @@ static StringRef describeCause(const TensorConflict &conflict) {
   return "its buffer cannot be reused";
 }
 
+/// Of the fixes that are worth a trial although a new fill would do, the first
+/// that works. Moved reads also save the allocation, and a slice of a loop's
+/// initial value is most likely a slip.
+static std::shared_ptr<Fix>
+chooseFix(const Subject &subject, TensorFunction &function, OpOperand *operand,
+          const TensorConflict &conflict, const std::shared_ptr<Fix> &refill) {
+  std::optional<Fix> move = moveReadsAboveWrite(subject, conflict);
+  std::optional<Fix> carry = writeCarriedInsteadOfInit(subject, conflict);
+  if (refill && move &&
+      (!move->isSafe() || llvm::any_of(conflict.reads, [](OpOperand *read) {
+        return leadsToWrite(*read);
+      })))
+    move.reset();
+  if (refill && carry &&
+      !isa<SubsetExtractionOpInterface>(carry->rewrite.getSteps().front().op))
+    carry.reset();
+  std::shared_ptr<Fix> chosen = function.chooseFix(operand, {move, carry});
+  return chosen ? chosen : refill;
+}
+
 static void reportCopy(RuleContext &context, TensorFunction &function,
-                       OpOperand *operand, const OutOfPlace &decision) {
+                       OpOperand *operand, const OutOfPlace &decision,
+                       const std::shared_ptr<Fix> &refill) {
   const Subject &subject = context.getSubject();
   Operation *op = operand->getOwner();
   bool isPart = isa<SubsetExtractionOpInterface>(op);
@@ -34,9 +56,7 @@ static void reportCopy(RuleContext &context, TensorFunction &function,
   if (subject.options.oneShot.indirect)
     report.severity = Severity::Information;
   noteConflict(context, report, decision.conflict);
-  report.fix = function.chooseFix(
-      operand, {moveReadsAboveWrite(subject, decision.conflict),
-                writeCarriedInsteadOfInit(subject, decision.conflict)});
+  report.fix = chooseFix(subject, function, operand, decision.conflict, refill);
 }
 
 /// One hint an op, which tells of the dearest thing that it does.
@@ -80,9 +100,11 @@ static void addHints(RuleContext &context, TensorFunction &function) {
 
 static void check(RuleContext &context) {
   for (TensorFunction &function : context.getAnalysis<TensorFunctions>()) {
+    auto refills = findRefills(context.getSubject(), function);
     for (const auto &[operand, decision] : function.getPlan().outOfPlace)
       if (decision.copies)
-        reportCopy(context, function, operand, decision);
+        reportCopy(context, function, operand, decision,
+                   refills.lookup(operand));
     addHints(context, function);
   }
 }
@@ -102,7 +124,9 @@ An allocation that needs no copy is not reported. Where the RUN lines do not
 bufferize the file as it stands, the finding is only information.
 
 A fix is offered once a new analysis shows the copy gone. Moving the reads above
-the write is safe, unless they pass an assertion. Writing into a loop's carried value instead of its initial
+the write is safe, unless they pass an assertion. So is filling a new tensor
+instead of copying a `linalg.fill`, a `tensor.splat` or a splat constant.
+Writing into a loop's carried value instead of its initial
 value is usually what was meant, but is unsafe: an iteration then sees what the
 earlier ones wrote.
 )",

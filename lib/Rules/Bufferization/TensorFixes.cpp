@@ -12,6 +12,7 @@
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -64,18 +65,77 @@ static LogicalResult gather(Operation *op, Operation *writer,
   return success();
 }
 
-/// An op that the moved ones pass, and that may be what makes them safe to run.
-static Assumption findGuard(ArrayRef<Operation *> moved, Operation *writer) {
-  bool mayTrap = !llvm::all_of(moved, isSpeculatable);
+Assumption bufferlens::findGuard(Operation *first, Operation *last,
+                                 bool mayTrap) {
   Assumption found;
   for (Operation &passed :
-       llvm::make_range(writer->getIterator(), moved.back()->getIterator()))
+       llvm::make_range(first->getIterator(), last->getIterator()))
     passed.walk([&](Operation *op) {
       bool mayNotReturn = isa<CallOpInterface>(op) || !isModelled(op);
       if (!found && (isa<cf::AssertOp>(op) || (mayTrap && mayNotReturn)))
         found = {Assumption::Guard, op};
     });
   return found;
+}
+
+static void moveAbove(Fix &fix, SmallVector<Operation *> moved,
+                      Operation *writer) {
+  llvm::sort(moved,
+             [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+  fix.assume(
+      findGuard(writer, moved.back(), !llvm::all_of(moved, isSpeculatable)));
+  for (Operation *op : moved)
+    fix.rewrite.move(op, Place::before(writer));
+}
+
+LogicalResult bufferlens::makeAvailable(Fix &fix, ValueRange values,
+                                        Operation *user) {
+  SetVector<Operation *> needed;
+  for (Value value : values) {
+    Operation *producer = value.getDefiningOp();
+    if (producer && producer->getBlock() == user->getBlock() &&
+        !producer->isBeforeInBlock(user) &&
+        failed(gather(producer, user, needed)))
+      return failure();
+  }
+  if (!needed.empty())
+    moveAbove(fix, needed.takeVector(), user);
+  return success();
+}
+
+ValueRef bufferlens::insertScalar(Rewrite &rewrite, Place place,
+                                  OpFoldResult scalar) {
+  if (auto value = dyn_cast<Value>(scalar))
+    return value;
+  return rewrite.insert(
+      place, {},
+      [constant = cast<TypedAttr>(cast<Attribute>(scalar))](
+          OpBuilder &b, Location loc, ValueRange) {
+        return arith::ConstantOp::create(b, loc, constant);
+      },
+      "cst");
+}
+
+ValueRef bufferlens::insertEmpty(Rewrite &rewrite, Place place,
+                                 RankedTensorType type,
+                                 ArrayRef<ValueRef> dynamicSizes) {
+  return rewrite.insert(place, dynamicSizes,
+                        [type](OpBuilder &b, Location loc, ValueRange sizes) {
+                          b.getContext()->loadDialect<tensor::TensorDialect>();
+                          return tensor::EmptyOp::create(b, loc, type, sizes);
+                        });
+}
+
+ValueRef bufferlens::insertFill(Rewrite &rewrite, Place place,
+                                OpFoldResult element, ValueRef destination) {
+  return rewrite.insert(
+      place, {insertScalar(rewrite, place, element), destination},
+      [](OpBuilder &b, Location loc, ValueRange values) {
+        b.getContext()->loadDialect<linalg::LinalgDialect>();
+        return linalg::FillOp::create(b, loc, values.take_front(),
+                                      values.drop_front());
+      },
+      "filled");
 }
 
 std::optional<Fix>
@@ -99,23 +159,17 @@ bufferlens::moveReadsAboveWrite(const Subject &subject,
         failed(gather(reader, writer, needed)))
       return std::nullopt;
   }
-  SmallVector<Operation *> moved = needed.takeVector();
-  llvm::sort(moved,
-             [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
 
   Fix fix{llvm::formatv("move the {0} of '{1}' above the write",
                         conflict.reads.size() == 1 ? "read" : "reads",
                         subject.getName(conflict.definition)),
           /*keepsBehavior=*/true};
-  fix.assume(findGuard(moved, writer));
-  for (Operation *op : moved)
-    fix.rewrite.move(op, Place::before(writer));
+  moveAbove(fix, needed.takeVector(), writer);
   fix.changes.push_back(conflict.definition);
   return fix;
 }
 
-/// True if the use is a destination, or a slice or reshape that becomes one.
-static bool leadsToWrite(OpOperand &use) {
+bool bufferlens::leadsToWrite(OpOperand &use) {
   Operation *user = use.getOwner();
   if (auto destinationStyle = dyn_cast<DestinationStyleOpInterface>(user))
     return destinationStyle.isDpsInit(&use);

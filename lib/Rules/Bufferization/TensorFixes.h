@@ -9,6 +9,22 @@ namespace bufferlens {
 /// What every fix of tensor ops in this function must assume.
 Assumption findMemorySharedWithTensors(func::FuncOp function);
 
+/// True if the use is a destination, or a slice or reshape that becomes one.
+bool leadsToWrite(OpOperand &use);
+
+/// An op from `first` up to `last` that may be what makes `last` safe to run.
+Assumption findGuard(Operation *first, Operation *last, bool mayTrap);
+
+/// Moves the few pure ops that make `values` above `user`, if they follow it.
+LogicalResult makeAvailable(Fix &fix, ValueRange values, Operation *user);
+
+/// The value itself, or a new constant.
+ValueRef insertScalar(Rewrite &rewrite, Place place, OpFoldResult scalar);
+ValueRef insertEmpty(Rewrite &rewrite, Place place, RankedTensorType type,
+                     ArrayRef<ValueRef> dynamicSizes = {});
+ValueRef insertFill(Rewrite &rewrite, Place place, OpFoldResult element,
+                    ValueRef destination);
+
 /// Moves the conflict's reads, with what they need, above its write.
 std::optional<Fix> moveReadsAboveWrite(const Subject &subject,
                                        const TensorConflict &conflict);

@@ -5,6 +5,7 @@
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SubsetOpInterface.h"
 
+#include "Rewrite/Compatibility.h"
 #include "Rules/Bufferization/TensorFixes.h"
 
 using namespace bufferlens;
@@ -12,6 +13,8 @@ using namespace bufferlens;
 /// For all the trials in one function: about a second.
 static constexpr uint64_t kTrialEffort = 6'000'000;
 static constexpr uint64_t kMaxTrials = 48;
+/// However large the function is.
+static constexpr uint64_t kMinBatchTrials = 4;
 static constexpr unsigned kMaxReadsNoted = 3;
 
 template <typename Predicate>
@@ -67,6 +70,74 @@ TensorFunction::chooseFix(OpOperand *operand,
     return chosen;
   }
   return nullptr;
+}
+
+void TensorFunction::confirmTogether(ArrayRef<const Candidate *> batch,
+                                     uint64_t &runsLeft,
+                                     DenseSet<const Fix *> &confirmed) {
+  if (batch.empty() || !runsLeft)
+    return;
+  --runsLeft;
+  Rewrite all;
+  for (const Candidate *candidate : batch)
+    all.append(candidate->fix->rewrite);
+  TensorPlan after = planBufferization(
+      function, options, [&](OneShotRun &run) { all.apply(run.getMapping()); });
+
+  SmallVector<const Candidate *> working;
+  size_t numCured = 0;
+  for (const Candidate *candidate : batch) {
+    if (llvm::any_of(candidate->inPlace, [&](OpOperand *operand) {
+          return after.outOfPlace.contains(operand);
+        }))
+      continue;
+    working.push_back(candidate);
+    numCured += llvm::count_if(candidate->inPlace, [&](OpOperand *operand) {
+      return plan.copies(operand);
+    });
+  }
+  if (working.size() < batch.size())
+    return confirmTogether(working, runsLeft, confirmed);
+  if (after.analyzed && !after.outOfPlace.contains(nullptr) &&
+      after.yields.size() <= plan.yields.size() &&
+      after.outOfPlace.size() <= plan.outOfPlace.size() &&
+      after.subsetCopies.size() <= plan.subsetCopies.size() &&
+      after.countCopies() + numCured <= plan.countCopies()) {
+    for (const Candidate *candidate : batch)
+      confirmed.insert(candidate->fix.get());
+  } else if (size_t half = batch.size() / 2) {
+    confirmTogether(batch.take_front(half), runsLeft, confirmed);
+    confirmTogether(batch.drop_front(half), runsLeft, confirmed);
+  }
+}
+
+std::vector<Candidate> TensorFunction::confirm(ArrayRef<Candidate> candidates) {
+  // These fixes trade one buffer for another, which must be in the same memory.
+  if (candidates.empty() || holds(function, [](Operation *op) {
+        auto allocation = dyn_cast<bufferization::AllocTensorOp>(op);
+        return allocation && allocation.getMemorySpace();
+      }))
+    return {};
+  uint64_t runsLeft = std::max(kMinBatchTrials, trialsLeft);
+  llvm::MapVector<const Fix *, const Candidate *> untried;
+  for (const Candidate &candidate : candidates)
+    untried[candidate.fix.get()] = &candidate;
+  DenseSet<const Fix *> confirmed;
+  while (!untried.empty() && runsLeft) {
+    SmallVector<const Candidate *> batch;
+    for (const Fix *fix :
+         selectCompatible(llvm::to_vector(llvm::make_first_range(untried))))
+      batch.push_back(std::exchange(untried[fix], nullptr));
+    untried.remove_if([](const auto &entry) { return !entry.second; });
+    confirmTogether(batch, runsLeft, confirmed);
+  }
+
+  Assumption shared = findMemorySharedWithTensors(function);
+  std::vector<Candidate> result;
+  for (const Candidate &candidate : candidates)
+    if (confirmed.contains(candidate.fix.get()))
+      result.emplace_back(candidate).fix->assume(shared);
+  return result;
 }
 
 bool TensorFunction::isCuredByEliminatingEmptyTensors(OpOperand *operand) {

@@ -6,6 +6,12 @@
 
 namespace bufferlens {
 
+/// A fix that is worth offering if it leaves some operands in place.
+struct Candidate {
+  std::shared_ptr<Fix> fix;
+  SmallVector<OpOperand *> inPlace;
+};
+
 class TensorFunction {
 public:
   TensorFunction(func::FuncOp function, const OneShotOptions &options);
@@ -18,11 +24,18 @@ public:
   std::shared_ptr<Fix> chooseFix(OpOperand *operand,
                                  ArrayRef<std::optional<Fix>> candidates);
 
+  /// The candidates that new analyses find to work, and to add no copy or
+  /// allocation. They are tried together, and apart only where that fails.
+  std::vector<Candidate> confirm(ArrayRef<Candidate> candidates);
+
   /// True if, after `--eliminate-empty-tensors`, the source of a subset
   /// insertion is computed in its destination.
   bool isCuredByEliminatingEmptyTensors(OpOperand *operand);
 
 private:
+  void confirmTogether(ArrayRef<const Candidate *> batch, uint64_t &runsLeft,
+                       DenseSet<const Fix *> &confirmed);
+
   func::FuncOp function;
   const OneShotOptions &options;
   TensorPlan plan;
