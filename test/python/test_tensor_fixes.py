@@ -10,7 +10,7 @@ from pathlib import Path
 from execution import execute
 from tools import ROOT, check, run
 
-T = "tensor<4xi32>"
+T, HALF = "tensor<4xi32>", "tensor<2xi32>"
 
 
 class Writer:
@@ -28,12 +28,29 @@ class Writer:
     def pick(self, values):
         return self.random.choice(values[-3:])
 
+    def half(self, tensor):
+        part = self.define(f"tensor.extract_slice {tensor}[{self.random.randrange(3)}] [2] [1] : {T} to {HALF}")
+        empty = self.define(f"tensor.empty() : {HALF}")
+        return self.define(f"linalg.add ins({part}, {part} : {HALF}, {HALF}) outs({empty} : {HALF}) -> {HALF}")
+
+    def assemble(self, t, u, x):
+        half, start = self.half(t), self.random.randrange(3)
+        kind = self.random.choice(["insert", "pad", "concat"])
+        if kind == "insert":
+            return self.define(f"tensor.insert_slice {half} into {u}[{start}] [2] [1] : {HALF} into {T}")
+        if kind == "pad":
+            body = f"{{ ^bb0(%at: index): tensor.yield {x} : i32 }}"
+            return self.define(f"tensor.pad {half} low[{start}] high[{2 - start}] {body} : {HALF} to {T}")
+        halves = ", ".join(self.random.sample([half, self.half(u)], 2))
+        return self.define(f"tensor.concat dim(0) {halves} : ({HALF}, {HALF}) -> {T}")
+
     def block(self, tensors, scalars, depth):
         tensors, scalars = list(tensors), list(scalars)
         for _ in range(self.random.randint(2, 5)):
             t, u, x = self.pick(tensors), self.pick(tensors), self.pick(scalars)
             i = f"%c{self.random.randrange(4)}"
-            kinds = ["insert", "insert", "extract", "extract", "add", "fill", "tile"] + ["for", "if"] * (depth < 2)
+            kinds = ["insert", "insert", "extract", "extract", "add", "fill", "tile", "splat", "assemble"]
+            kinds += ["for", "if"] * (depth < 2)
             kind = self.random.choice(kinds)
             if kind == "insert":
                 tensors.append(self.define(f"tensor.insert {x} into {t}[{i}] : {T}"))
@@ -44,6 +61,14 @@ class Writer:
                 out = self.pick(tensors) if self.random.random() < 0.5 else self.define(f"tensor.empty() : {T}")
                 ins = f"{t}, {u} : {T}, {T}" if kind == "add" else f"{x} : i32"
                 tensors.append(self.define(f"linalg.{kind} ins({ins}) outs({out} : {T}) -> {T}"))
+            elif kind == "splat":
+                splat = self.random.choice([f"tensor.splat {x}", "arith.constant dense<7>"])
+                splat = self.define(f"{splat} : {T}")
+                first = self.define(f"tensor.insert {x} into {splat}[{i}] : {T}")
+                second = self.define(f"tensor.insert {self.pick(scalars)} into {splat}[%c0] : {T}")
+                tensors.append(self.define(f"linalg.sub ins({first}, {second} : {T}, {T}) outs({t} : {T}) -> {T}"))
+            elif kind == "assemble":
+                tensors.append(self.assemble(t, u, x))
             elif kind == "tile":
                 start, end = (f"[{self.random.randrange(3)}] [2] [1]" for _ in range(2))
                 tile = self.define(f"tensor.extract_slice {t}{start} : {T} to tensor<2xi32>")
@@ -111,7 +136,7 @@ class TensorFixes(unittest.TestCase):
         before, findings = self.execute(), check(self.path)
         remaining = check(self.path, "--fix")
         self.assertEqual(self.execute(), before)
-        for rule in ("out-of-place-copy", "loop-yields-new-buffer"):
+        for rule in ("out-of-place-copy", "loop-yields-new-buffer", "copy-into-destination"):
             self.assertLess(*(sum(f["rule"] == rule for f in side) for side in (remaining, findings)))
         self.assertEqual([f for f in remaining if f["fix"] and f["fix"]["safe"]], [])
         self.assertEqual([f for f in remaining if f["rule"] in ("not-bufferizable", "internal-error")], [])

@@ -7,7 +7,7 @@
 // the very same value, and it does not matter what is known of them. Only the
 // round trips between tensors and buffers depend on memory: see there.
 #include "Buffers/Casts.h"
-#include "Rules/Rule.h"
+#include "Rules/Casts/RedundantViews.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -33,11 +33,6 @@ struct Shortcut {
   Assumption assumption;
 };
 } // namespace
-
-/// Another pass may look for the attribute, so the op has to stay.
-static bool isTagged(Operation *op) {
-  return !op->getDiscardableAttrDictionary().empty();
-}
 
 /// Changes only how the same bits are typed.
 static bool isBitCast(Operation *op) {
@@ -205,7 +200,7 @@ static std::optional<Shortcut> findShortcut(Operation *op) {
   return std::nullopt;
 }
 
-/// Adds the ops that go away with the cast to `removed`.
+/// Adds the cast, and the ops that go away with it, to `removed`.
 static void report(RuleContext &context, Operation *cast,
                    const Shortcut &shortcut, DenseSet<Operation *> &removed) {
   Value result = cast->getResult(0);
@@ -217,6 +212,7 @@ static void report(RuleContext &context, Operation *cast,
                       : "cast " + source + " directly",
           /*keepsBehavior=*/true};
   fix.assume(shortcut.assumption);
+  removed.insert(cast);
   if (isRoundTrip) {
     fix.rewrite.replaceUses(result, shortcut.source);
     fix.rewrite.erase(cast);
@@ -269,6 +265,8 @@ static void check(RuleContext &context) {
     if (shortcut && shortcut->source != op->getResult(0) && !isTagged(op))
       report(context, op, *shortcut, removed);
   }
+  checkRedundantViews(context, removed);
+  checkAbsorbedCasts(context, removed);
 }
 
 const Rule bufferlens::kRedundantCast = {
@@ -285,6 +283,11 @@ extension that is truncated again. It also finds round trips through
 `bufferization.to_tensor` and `to_buffer`, if no write could tell the two
 values apart. It is a warning for buffers and tensors, and a hint for other
 types.
+
+These are hints too: a `memref.cast` that only forgets sizes or strides, if all
+its users are accesses, copies or views that can do without it; a subview,
+`reinterpret_cast`, reshape or transpose that changes nothing; and two such
+views that can be one.
 
 It is silent when a cast in the middle asserts a size, stride or offset that
 the ends do not; when the round trip can lose something, as through a narrower type,

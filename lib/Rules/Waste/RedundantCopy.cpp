@@ -1,4 +1,7 @@
-// Four ways in which a `memref.copy` can go, and why each is sound.
+// The ways in which a `memref.copy` can go, and why each is sound.
+//
+// Of no elements: both operands have one shape, so a size of 0 in either type
+// leaves nothing to read or write.
 //
 // Onto itself: both operands are made by the same pure ops from the same
 // values, so each element gets the value that it has.
@@ -44,12 +47,13 @@ public:
       if (const Buffer &buffer = trace.buffers[trace.events[id].buffer];
           buffer.isFaulty || buffer.isOpaque)
         return;
-    if (!checkOntoItself(copy) && trace.isExhaustive() &&
+    if (!checkEmpty(copy) && !checkOntoItself(copy) && trace.isExhaustive() &&
         !checkOverwritten(copy) && !checkIntoTemporary(copy))
       checkOutOfTemporary(copy);
   }
 
 private:
+  bool checkEmpty(CopyOp copy);
   bool checkOntoItself(CopyOp copy);
   bool checkOverwritten(CopyOp copy);
   bool checkIntoTemporary(CopyOp copy);
@@ -72,6 +76,20 @@ Report &CopyChecker::report(CopyOp copy, const Twine &message, Fix fix) {
   fix.keepsBehavior = true;
   report.fix = std::make_shared<Fix>(std::move(fix));
   return report;
+}
+
+bool CopyChecker::checkEmpty(CopyOp copy) {
+  if (llvm::none_of(copy->getOperandTypes(), [](Type type) {
+        auto ranked = dyn_cast<MemRefType>(type);
+        return ranked && llvm::is_contained(ranked.getShape(), 0);
+      }))
+    return false;
+  Fix fix{"remove the copy"};
+  fix.rewrite.erase(copy);
+  report(copy, context.quote(copy.getSource()) + " has no elements to copy",
+         fix)
+      .severity = Severity::Hint;
+  return true;
 }
 
 bool CopyChecker::checkOntoItself(CopyOp copy) {
@@ -254,7 +272,7 @@ values are one buffer.
 The rule reports a `memref.copy` between two views of the same elements; one
 whose target a later op overwrites before any read; one into a new
 buffer for which the source can serve; and one out of a new buffer that could
-have been built in the target.
+have been built in the target. A copy of no elements is a hint.
 
 Arguments and globals are taken to alias each other, so a temporary stays if
 any of them is touched in a way that could show. It also stays if it packs a

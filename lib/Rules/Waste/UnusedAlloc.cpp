@@ -12,6 +12,7 @@
 #include "Rules/BufferEdits.h"
 #include "Rules/Rule.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace bufferlens;
@@ -67,6 +68,8 @@ static void checkAllocation(RuleContext &context, const Trace &trace,
       !isa<MemoryEffectOpInterface>(op) || hasEffect<MemoryEffects::Free>(op))
     return;
   Value origin = op->getResult(0);
+  // A stack buffer costs little, and front ends make one for each variable.
+  bool isDeadAlloca = isa<memref::AllocaOp>(op) && op->use_empty();
   Fix fix{.keepsBehavior = true};
   const Event *write = nullptr;
   for (EventId id : trace.getEvents(op)) {
@@ -78,8 +81,8 @@ static void checkAllocation(RuleContext &context, const Trace &trace,
         return;
       continue;
     }
-    if (buffer.storage != Storage::Heap || !buffer.isFixable() ||
-        !buffer.timeline.reads.empty())
+    if ((buffer.storage != Storage::Heap && !isDeadAlloca) ||
+        !buffer.isFixable() || !buffer.timeline.reads.empty())
       return;
     claim(fix, trace, event.buffer, Need::Changes);
     if (!write && !buffer.timeline.writes.empty())
@@ -91,6 +94,8 @@ static void checkAllocation(RuleContext &context, const Trace &trace,
 
   std::string name = context.quote(origin);
   Report &report = context.report(kUnusedAlloc, op, name + " is never read");
+  if (isDeadAlloca)
+    report.severity = Severity::Hint;
   if (write)
     report.note(write->op, name + " is written here");
   fix.title = "remove " + name + (write ? " and the writes to it" : "") +
@@ -118,7 +123,7 @@ const Rule bufferlens::kUnusedAlloc = {
     .explanation = R"(
 Nothing can observe a buffer that is only written and freed, so the allocation
 and the work of filling it are wasted. It may also mean that a later op reads
-the wrong buffer.
+the wrong buffer. A `memref.alloca` is a hint, and only if it has no use at all.
 
 The rule is silent if the buffer, or a view of it, is returned, yielded, stored,
 passed to a call, asked for its size, or written by an op that has any other

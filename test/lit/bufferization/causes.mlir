@@ -37,7 +37,7 @@ func.func @slices_the_initial_value(%t: tensor<8xf32>, %v: f32) -> tensor<8xf32>
     %tile = tensor.extract_slice %t[%i] [1] [1] : tensor<8xf32> to tensor<1xf32>
     %new = linalg.exp ins(%tile : tensor<1xf32>) outs(%tile : tensor<1xf32>) -> tensor<1xf32>
     scf.forall.in_parallel {
-      tensor.parallel_insert_slice %new into %out[%i] [1] [1] : tensor<1xf32> into tensor<8xf32>
+      tensor.parallel_insert_slice %new into %out[%i] [1] [1] : tensor<1xf32> into tensor<8xf32> // hint: copy-into-destination
     }
   }
   return %r : tensor<8xf32>

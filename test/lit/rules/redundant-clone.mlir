@@ -16,12 +16,12 @@ func.func private @show(%m: !row) {
 }
 
 // CHECK-LABEL: @through_views
-// CHECK: %loose = memref.cast
-// CHECK-NEXT: return %loose
+// CHECK: %cast = memref.cast
+// CHECK-NEXT: return %cast
 func.func @through_views() -> memref<?x?xf32> {
   %m = call @make() : () -> !row
   %grid = memref.expand_shape %m [[0, 1]] output_shape [2, 4] : !row into memref<2x4xf32>
-  %loose = memref.cast %grid : memref<2x4xf32> to memref<?x?xf32>
+  %loose = memref.cast %grid : memref<2x4xf32> to memref<?x?xf32> // hint: redundant-cast
   %kept = bufferization.clone %loose : memref<?x?xf32> to memref<?x?xf32> // warning: redundant-clone
   memref.dealloc %m : !row // warning: redundant-dealloc
   return %kept : memref<?x?xf32>

@@ -9,7 +9,7 @@ func.func @only_written(%in: !row, %p: i1, %i: index, %v: f32) {
   %m = memref.alloc() : !row // warning: unused-alloc
   linalg.fill ins(%v : f32) outs(%m : !row)
   memref.copy %in, %m : !row to !row
-  %loose = memref.cast %m : !row to memref<?xf32>
+  %loose = memref.cast %m : !row to memref<?xf32> // hint: redundant-cast
   memref.store %v, %loose[%i] : memref<?xf32>
   scf.if %p {
     memref.dealloc %m : !row
@@ -58,5 +58,10 @@ func.func @written_with_another(%out: !row, %v: f32) {
     linalg.yield %v, %v : f32, f32
   }
   memref.dealloc %m : !row
+  return
+}
+
+func.func @dead_alloca() {
+  %slot = memref.alloca() : memref<4xf32> // hint: unused-alloc
   return
 }

@@ -66,6 +66,18 @@ def without_layout(w, base):
     return w.derive("any", f"memref.cast {base.typed} to {{}}", base, layout=DYNAMIC_LAYOUT)
 
 
+def roundabout(w, base):
+    """Views that change nothing, or that could be fewer."""
+    kind = w.pick("whole", "turned", "reinterpreted")
+    if kind == "whole":
+        return subview(w, base, base.shape, (0, 0))
+    if kind == "turned":
+        return transposed(w, transposed(w, base))
+    for strides in w.pick([(4, 1)], [(1, 4), (4, 1)], [(4, 1), (1, 4)]):
+        base = folded(w, base, strides)
+    return replace(base, is_injective=True)
+
+
 def fits(base, shape):
     return base.shape == shape or (
         base.is_static and all(extent(n) <= room for n, room in zip(shape, base.shape, strict=True))
@@ -74,8 +86,8 @@ def fits(base, shape):
 
 def view_of(w, base, shape, must_be_injective=False):
     if base.shape in (SQUARE, LARGE) and w.wants("views", 0.5):
-        kind = w.pick(transposed, transposed, reshaped, folded, without_layout)
-        needs_identity = kind in (reshaped, folded)
+        kind = w.pick(transposed, transposed, reshaped, folded, without_layout, roundabout)
+        needs_identity = kind in (reshaped, folded, roundabout)
         if not (needs_identity and base.layout) and not (kind is folded and must_be_injective):
             base = kind(w, base)
     return base if base.shape == shape else window(w, base, shape)
