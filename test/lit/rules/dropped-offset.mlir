@@ -1,6 +1,6 @@
 // RUN: %check-rules %s | FileCheck %s
 // RUN: cp %s %t.mlir && not bufferlens check --fix --unsafe-fixes %t.mlir
-// RUN: grep -v '^//' %t.mlir | FileCheck %s --check-prefix=UNSAFE
+// RUN: grep -v '^ *//' %t.mlir | FileCheck %s --check-prefix=UNSAFE
 
 !tail = memref<4xf32, strided<[1], offset: 4>>
 !tile = memref<4xf32, strided<[1], offset: ?>>
