@@ -23,6 +23,8 @@ export interface Step extends Printed {
   changed: boolean;
   counts: Counts;
   delta: Counts;
+  peak?: string | null;
+  stack?: string | null;
   patterns: { name: string; line: number | null }[];
 }
 

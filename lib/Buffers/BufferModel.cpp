@@ -6,6 +6,7 @@
 #include "llvm/ADT/SCCIterator.h"
 
 #include <deque>
+#include <functional>
 
 using namespace bufferlens;
 
@@ -47,9 +48,13 @@ BufferModel::BufferModel(const Subject &subject) {
             bodies.push_back(&region);
     });
   analyze(bodies);
+  auto ofCallee = std::bind_front(&BufferModel::getCalleeSummary, this);
   for (Region *body : bodies) {
     FunctionModel *function = models[body].get();
-    function->faults = findFaults(function->trace);
+    function->faults = findFaults(function->trace, ofCallee, symbols);
+    function->outOfBounds = findOutOfBounds(function->trace);
+    function->uninitializedReads =
+        findUninitializedReads(function->trace, ofCallee);
     functions.push_back(function);
   }
 }
@@ -91,15 +96,26 @@ const Summary &BufferModel::getSummary(Operation *callee) {
 bool BufferModel::trace(Region &body) {
   auto model = std::make_unique<FunctionModel>();
   model->trace.body = &body;
-  auto getCalleeSummary = [&](CallOpInterface call) -> const Summary & {
-    return getSummary(resolve(call));
-  };
-  Tracer(model->trace, getCalleeSummary).run();
+  auto ofCallee = std::bind_front(&BufferModel::getCalleeSummary, this);
+  Tracer(model->trace, ofCallee).run();
   Summary summary = Summary::of(model->trace);
   models[&body] = std::move(model);
   if (getBody(dyn_cast<FunctionOpInterface>(body.getParentOp())) != &body)
     return false;
   return std::exchange(summaries[body.getParentOp()], summary) != summary;
+}
+
+/// Adds what only alarms need, and so need not settle in a recursion.
+void BufferModel::completeSummary(Region &body) {
+  Summary summary = getSummary(body.getParentOp());
+  if (summary.isUnknown ||
+      getBody(dyn_cast<FunctionOpInterface>(body.getParentOp())) != &body)
+    return;
+  Trace &traced = models[&body]->trace;
+  auto ofCallee = std::bind_front(&BufferModel::getCalleeSummary, this);
+  summarizeObligations(traced, ofCallee, symbols, summary);
+  summarizeInitialization(traced, ofCallee, summary);
+  summaries[body.getParentOp()] = std::move(summary);
 }
 
 /// Traces the bodies and all that they call, callees first.
@@ -131,6 +147,8 @@ void BufferModel::analyze(ArrayRef<Region *> bodies) {
     for (CallNode *node : *group)
       if (node->body && getSummary(node->body->getParentOp()).neverReturns)
         summaries[node->body->getParentOp()] = Summary::unknown();
+      else if (node->body)
+        completeSummary(*node->body);
   }
 }
 

@@ -1,9 +1,11 @@
 // What is known of every buffer: its aliases, owner, uses and frees.
 #pragma once
 
+#include "Buffers/Bounds.h"
 #include "Buffers/Faults.h"
 #include "Buffers/Summary.h"
 #include "Buffers/Trace.h"
+#include "Buffers/Uninitialized.h"
 #include "Parse/Subject.h"
 
 #include "mlir/IR/SymbolTable.h"
@@ -42,6 +44,8 @@ struct FunctionModel {
 
   Trace trace;
   std::vector<MemoryFault> faults;
+  std::vector<OutOfBounds> outOfBounds;
+  std::vector<UninitializedRead> uninitializedReads;
 };
 
 class BufferModel {
@@ -57,6 +61,10 @@ public:
   /// depend on names or positions.
   std::string encodeSummary(FunctionOpInterface function);
 
+  const Summary &getCalleeSummary(CallOpInterface call) {
+    return getSummary(resolve(call));
+  }
+
   struct CallNode;
 
 private:
@@ -64,6 +72,7 @@ private:
   void analyzeCycle(ArrayRef<CallNode *> cycle);
   /// Returns whether the summary changed.
   bool trace(Region &body);
+  void completeSummary(Region &body);
   FunctionOpInterface resolve(CallOpInterface call);
   const Summary &getSummary(Operation *callee);
 

@@ -1,15 +1,102 @@
 #include "Buffers/Faults.h"
 
+#include "Dialects/OpKnowledge.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace bufferlens;
 
+StringRef bufferlens::getDeallocator(const Event &free, GetSummary getSummary) {
+  auto call = dyn_cast<CallOpInterface>(free.op);
+  if (!call)
+    return isa<bufferization::DeallocOp>(free.op)
+               ? memref::MemRefDialect::getDialectNamespace()
+               : free.op->getName().getDialectNamespace();
+  for (auto [value, argument] :
+       llvm::zip(call.getArgOperands(), getSummary(call).arguments))
+    if (value == free.value && (argument.uses & Summary::Frees))
+      return argument.deallocator;
+  return "";
+}
+
+/// A dialect that lacks one of the two is meant to be used with another's.
+static bool allocatesAndFrees(StringRef dialect, MLIRContext *context) {
+  bool allocates = false;
+  bool frees = false;
+  for (RegisteredOperationName op : context->getRegisteredOperations()) {
+    if (op.getDialectNamespace() != dialect)
+      continue;
+    StringRef name = op.stripDialect();
+    bool isFree = name.contains("dealloc") || name.contains("free") ||
+                  name.contains("release");
+    frees |= isFree;
+    allocates |=
+        !isFree && (name.contains("alloc") || name.contains("acquire"));
+  }
+  return allocates && frees;
+}
+
+static bool isReadOnly(const Buffer &buffer, GetSummary getSummary,
+                       SymbolTableCollection &symbols) {
+  Operation *op = buffer.origin ? buffer.origin.getDefiningOp() : nullptr;
+  if (auto ofTensor = dyn_cast_if_present<bufferization::ToBufferOp>(op))
+    return ofTensor.getReadOnly();
+  if (!op || buffer.storage != Storage::Global)
+    return false;
+  if (auto call = dyn_cast<CallOpInterface>(op))
+    return getSummary(call)
+        .results[cast<OpResult>(buffer.origin).getResultNumber()]
+        .isReadOnly;
+  Operation *table = op->getParentWithTrait<OpTrait::SymbolTable>();
+  auto global = table ? symbols.lookupSymbolIn<memref::GlobalOp>(
+                            table, cast<memref::GetGlobalOp>(op).getNameAttr())
+                      : nullptr;
+  return global && global.getConstant();
+}
+
+/// Some ops declare a write of every operand, to be on the safe side.
+static bool surelyWrites(const Event &write) {
+  Operation *op = write.op;
+  if (auto writer = dyn_cast<DestinationStyleOpInterface>(op))
+    return write.isDefinite &&
+           llvm::is_contained(writer.getDpsInits(), write.value);
+  auto effects = dyn_cast<MemoryEffectOpInterface>(op);
+  return write.isDefinite &&
+         (!effects || isa<memref::MemRefDialect>(op->getDialect()) ||
+          !effects.getEffectOnValue<MemoryEffects::Read>(write.value));
+}
+
+void bufferlens::summarizeObligations(const Trace &trace, GetSummary getSummary,
+                                      SymbolTableCollection &symbols,
+                                      Summary &summary) {
+  for (const Buffer &buffer : trace.buffers) {
+    if (buffer.storage != Storage::Argument || buffer.timeline.frees.empty())
+      continue;
+    auto dialects = llvm::map_to_vector(buffer.timeline.frees, [&](EventId id) {
+      return getDeallocator(trace.events[id], getSummary);
+    });
+    if (llvm::all_equal(dialects))
+      summary.arguments[cast<BlockArgument>(buffer.origin).getArgNumber()]
+          .deallocator = dialects.front();
+  }
+  for (auto [targets, result] : llvm::zip(trace.results, summary.results))
+    result.isReadOnly =
+        result.kind == Summary::Result::Global &&
+        llvm::all_of(targets, [&](const Target &target) {
+          return isReadOnly(trace.buffers[target.buffer], getSummary, symbols);
+        });
+}
+
 namespace {
 class FaultFinder {
 public:
-  explicit FaultFinder(Trace &trace)
-      : trace(trace), freed(trace.buffers.size()),
-        firstFrees(trace.buffers.size()) {}
+  FaultFinder(Trace &trace, GetSummary getSummary,
+              SymbolTableCollection &symbols)
+      : trace(trace), getSummary(getSummary), symbols(symbols),
+        freed(trace.buffers.size()), firstFrees(trace.buffers.size()) {}
 
   void visit(EventId id);
   void findLeak(EventId allocation);
@@ -24,8 +111,11 @@ private:
 
   void suspect(MemoryFault::Kind kind, EventId id, Cond bad, Cond context);
   std::optional<EventId> findCause(const Event &event, Cond bad) const;
+  bool isMismatched(const Event &free) const;
 
   Trace &trace;
+  GetSummary getSummary;
+  SymbolTableCollection &symbols;
   /// For each buffer, the paths on which it has been freed so far.
   std::vector<Cond> freed;
   /// For each buffer, the frees so far that are the first on some path.
@@ -80,12 +170,21 @@ void FaultFinder::suspect(MemoryFault::Kind kind, EventId id, Cond bad,
         kind, id, cause, bad, context.implies(all), std::move(*witness)};
 }
 
+bool FaultFinder::isMismatched(const Event &free) const {
+  StringAttr allocator = trace.buffers[free.buffer].allocator;
+  StringRef deallocator = getDeallocator(free, getSummary);
+  return allocator && !deallocator.empty() && allocator != deallocator &&
+         allocatesAndFrees(allocator, allocator.getContext()) &&
+         allocatesAndFrees(deallocator, allocator.getContext());
+}
+
 void FaultFinder::visit(EventId id) {
   const Event &event = trace.events[id];
   const Buffer &buffer = trace.buffers[event.buffer];
   if (event.action == Action::Abort)
     aborted |= event.when;
-  if (buffer.isOpaque)
+  // An unknown op may want no more of a buffer than its size.
+  if (buffer.isLost || (buffer.isOpaque && !event.isDefinite))
     return;
   auto report = [&](MemoryFault::Kind kind, Cond bad) {
     suspect(kind, id, bad, event.reach);
@@ -99,6 +198,8 @@ void FaultFinder::visit(EventId id) {
     report(MemoryFault::DoubleFree, event.when & gone);
     if (event.shown->extent == Extent::Part)
       report(MemoryFault::FreeOfPart, event.when);
+    if (isMismatched(event))
+      report(MemoryFault::MismatchedFree, event.when);
     if (!event.when.implies(gone))
       firstFrees[event.buffer].push_back(id);
     gone |= event.when;
@@ -107,8 +208,11 @@ void FaultFinder::visit(EventId id) {
   case Action::Return:
     return isStack ? report(MemoryFault::StackEscape, event.when)
                    : report(MemoryFault::UseAfterFree, event.when & gone);
-  case Action::Read:
   case Action::Write:
+    if (isReadOnly(buffer, getSummary, symbols) && surelyWrites(event))
+      report(MemoryFault::WriteToReadOnly, event.when);
+    [[fallthrough]];
+  case Action::Read:
     return report(MemoryFault::UseAfterFree, event.when & gone);
   case Action::Allocate:
   case Action::Escape:
@@ -150,8 +254,10 @@ std::vector<MemoryFault> FaultFinder::finish() {
   return faults;
 }
 
-std::vector<MemoryFault> bufferlens::findFaults(Trace &trace) {
-  FaultFinder finder(trace);
+std::vector<MemoryFault>
+bufferlens::findFaults(Trace &trace, GetSummary getSummary,
+                       SymbolTableCollection &symbols) {
+  FaultFinder finder(trace, getSummary, symbols);
   for (EventId id = 0; id < trace.events.size(); ++id)
     finder.visit(id);
   for (EventId id = 0; id < trace.events.size(); ++id)

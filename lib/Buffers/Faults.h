@@ -1,7 +1,9 @@
 // The memory faults in a trace.
 #pragma once
 
-#include "Buffers/Trace.h"
+#include "Buffers/Summary.h"
+
+#include "mlir/IR/SymbolTable.h"
 
 namespace bufferlens {
 
@@ -11,6 +13,8 @@ struct MemoryFault {
     DoubleFree,
     InvalidFree,
     FreeOfPart,
+    MismatchedFree,
+    WriteToReadOnly,
     StackEscape,
     Leak
   };
@@ -30,6 +34,14 @@ struct MemoryFault {
 
 /// At most one fault of a kind for each op, or one leak for each result. Also
 /// marks the buffers that are faulty.
-std::vector<MemoryFault> findFaults(Trace &trace);
+std::vector<MemoryFault> findFaults(Trace &trace, GetSummary getSummary,
+                                    SymbolTableCollection &symbols);
+
+/// The dialect whose dealloc a free is or ends in; empty if that is not known.
+StringRef getDeallocator(const Event &free, GetSummary getSummary);
+
+/// Adds how arguments are freed, and which results are read-only.
+void summarizeObligations(const Trace &trace, GetSummary getSummary,
+                          SymbolTableCollection &symbols, Summary &summary);
 
 } // namespace bufferlens

@@ -4,6 +4,8 @@
 #include "Buffers/Trace.h"
 #include "Support/Fields.h"
 
+#include "mlir/Interfaces/CallInterfaces.h"
+
 #include <string>
 
 namespace bufferlens {
@@ -24,7 +26,9 @@ struct Summary {
     NeedsAlignment = 256,
     /// The rest holds only under an `Assumption`.
     Unproved = 512,
-    Anything = 1024
+    Anything = 1024,
+    /// It reads elements of this buffer or tensor before it writes them.
+    NeedsContents = 2048
   };
 
   /// That a scalar argument lies from `low` to `high`, or does not.
@@ -45,9 +49,11 @@ struct Summary {
     /// It is read, or written, only in calls for which these hold.
     Guard readGuard;
     Guard writeGuard;
+    /// The dialect whose dealloc frees it; empty if that is not known.
+    std::string deallocator;
 
     bool operator==(const Argument &) const = default;
-    BUFFERLENS_FIELDS(Argument, uses, readGuard, writeGuard)
+    BUFFERLENS_FIELDS(Argument, uses, readGuard, writeGuard, deallocator)
   };
 
   struct Result {
@@ -59,10 +65,14 @@ struct Summary {
     bool isProved = true;
     /// As in `Buffer`.
     std::string allocator;
+    /// It is new, and nothing has been written to it.
+    bool isUndefined = false;
+    /// It is a constant global.
+    bool isReadOnly = false;
 
     bool operator==(const Result &) const = default;
     BUFFERLENS_FIELDS(Result, kind, argument, extent, keepsBase, isProved,
-                      allocator)
+                      allocator, isUndefined, isReadOnly)
   };
 
   /// It may do anything.
@@ -84,5 +94,7 @@ struct Summary {
 
   BUFFERLENS_FIELDS(Summary, isDeclaration, elsewhere, arguments, results)
 };
+
+using GetSummary = function_ref<const Summary &(CallOpInterface)>;
 
 } // namespace bufferlens

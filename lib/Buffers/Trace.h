@@ -95,8 +95,11 @@ struct Buffer {
   Cond returned;
   Cond escaped;
 
-  /// An unknown op had it, so it gets no alarm and no fix.
+  /// An unknown op had it, so the trace may lack some of its events.
   bool isOpaque = false;
+  /// It is opaque, and even the events that the trace has may be out of order,
+  /// or be another buffer's. It gets no alarm.
+  bool isLost = false;
   /// Its address matters, or the order of its uses is not known: no fix.
   bool isPinned = false;
   /// Some op depends on its strides or offset beyond what its type says.
@@ -105,7 +108,7 @@ struct Buffer {
   bool needsAlignment = false;
   /// It goes from one iteration of a loop to the next.
   bool isCarried = false;
-  /// It is freed wrongly, or used after its end.
+  /// It is freed wrongly, or accessed where or when it must not be.
   bool isFaulty = false;
   /// The first reason why more may happen to it than the trace holds. A fix
   /// that concerns it is then unsafe.

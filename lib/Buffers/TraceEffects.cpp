@@ -88,6 +88,7 @@ void Tracer::addTargets(Targets &into, const Targets &from, Cond when) {
     return;
   trace.limit = std::max(trace.limit, Limit::Aliases);
   mark(into, &Buffer::isOpaque);
+  mark(into, &Buffer::isLost);
   into = makeUnknown(trace.buffers[into[0].buffer].origin, Trust::Flag).targets;
 }
 
@@ -111,7 +112,7 @@ void Tracer::record(Action action, Operation *op, Value value,
     if (unsigned enclosure = current->around.enclosure;
         enclosure != FlowGraph::kNone &&
         buffer.birth < enclosureRuns[enclosure].begin)
-      buffer.isOpaque = true;
+      buffer.isOpaque = buffer.isLost = true;
   }
 }
 

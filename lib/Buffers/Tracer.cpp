@@ -197,7 +197,7 @@ Tracer::Change Tracer::compareCarried(unsigned header, ArrayRef<Fact> before,
         if (held != slots.end() && held->second != slot &&
             state.iteration == kIterationsWhenCarrying - 1 &&
             !state.isCountFree)
-          buffer.isOpaque = true;
+          buffer.isOpaque = buffer.isLost = true;
       }
     }
   return change;
@@ -430,8 +430,10 @@ Targets Tracer::getTargets(Value value) {
 }
 
 void Tracer::define(Value value, Fact fact) {
-  if (!usedEarly.empty() && usedEarly.contains(value))
+  if (!usedEarly.empty() && usedEarly.contains(value)) {
     mark(fact.targets, &Buffer::isOpaque);
+    mark(fact.targets, &Buffer::isLost);
+  }
   for (const Target &target : fact.targets) {
     Buffer &buffer = trace.buffers[target.buffer];
     if (buffer.origin != value)

@@ -19,8 +19,6 @@ inline bool isPlainData(Type type) {
 
 class Tracer {
 public:
-  using GetSummary = function_ref<const Summary &(CallOpInterface)>;
-
   Tracer(Trace &trace, GetSummary getSummary)
       : trace(trace), getSummary(getSummary), graph(*trace.body) {}
   void run();

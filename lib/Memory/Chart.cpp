@@ -78,6 +78,10 @@ static StringRef describe(MemoryFault::Kind kind) {
     return "free of memory that is not on the heap";
   case MemoryFault::FreeOfPart:
     return "free of a partial view";
+  case MemoryFault::MismatchedFree:
+    return "free by another allocator";
+  case MemoryFault::WriteToReadOnly:
+    return "write to read-only memory";
   case MemoryFault::StackEscape:
     return "stack memory outlives its scope";
   case MemoryFault::Leak:

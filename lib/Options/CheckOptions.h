@@ -37,9 +37,11 @@ struct CheckOptions {
   std::set<std::string, std::less<>> disabledRules;
   /// FileCheck or `--verify-diagnostics` reads the IR, so its text matters.
   bool isTextTested = false;
+  /// The bytes that a function may put on the stack.
+  uint64_t stackLimit = 1 << 20;
 
   BUFFERLENS_FIELDS(CheckOptions, deallocation, oneShot, disabledRules,
-                    isTextTested)
+                    isTextTested, stackLimit)
 };
 
 } // namespace bufferlens

@@ -1,6 +1,7 @@
 #include "Preview/Audit.h"
 
 #include "Buffers/Accesses.h"
+#include "Buffers/BufferModel.h"
 #include "Rules/Rule.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -38,52 +39,124 @@ Counts bufferlens::countBufferOps(ArrayRef<Operation *> ops) {
   return counts;
 }
 
-static bool isFault(const Report &report) {
-  return report.severity <= Severity::Warning &&
-         report.rule->category == Category::Fault;
-}
-
-static std::vector<Report>
-findFaults(Operation *root, ArrayRef<Operation *> ops,
-           function_ref<std::string(Value)> getName) {
-  if (countBufferOps(root).deallocs == 0)
-    return {};
+/// The ops of a subject must share a block.
+static std::vector<Subject> groupByBlock(Operation *root,
+                                         ArrayRef<Operation *> ops) {
   llvm::MapVector<Block *, SmallVector<Operation *>> siblings;
   for (Operation *op : ops)
     siblings[op->getBlock()].push_back(op);
+  std::vector<Subject> subjects;
+  for (auto &[block, group] : siblings)
+    subjects.push_back({root, group});
+  return subjects;
+}
+
+StepMemory bufferlens::measureMemory(Operation *root,
+                                     ArrayRef<Operation *> ops) {
+  StepMemory memory;
+  for (const Subject &subject : groupByBlock(root, ops)) {
+    BufferModel model(subject);
+    for (FunctionModel *function : model.getFunctions())
+      memory.include({findPeak(function->trace).amount,
+                      findLargestFrame(function->trace).amount});
+  }
+  return memory;
+}
+
+static std::vector<Report>
+reportFaults(Operation *root, ArrayRef<Operation *> ops,
+             const CheckOptions &options,
+             function_ref<std::string(Value)> getName) {
   std::vector<Report> faults;
-  for (auto &[block, group] : siblings) {
-    Subject subject = {root, group, {}, getName};
+  for (Subject &subject : groupByBlock(root, ops)) {
+    subject.options = options;
+    subject.getName = getName;
     RuleContext context(subject);
-    context.run(Stage::Buffers);
-    llvm::copy_if(context.getReports(), std::back_inserter(faults), isFault);
+    // A write after a clone does harm only if a later pass makes the two alias.
+    for (const Rule *rule : getRules())
+      if (rule == &kLeak ||
+          (rule->category == Category::Fault && rule != &kWriteAfterClone))
+        rule->check(context);
+    llvm::copy_if(context.getReports(), std::back_inserter(faults),
+                  [](const Report &report) {
+                    return report.severity <= Severity::Warning;
+                  });
   }
   return faults;
 }
 
 size_t bufferlens::countFaults(ModuleOp module) {
   auto ops = llvm::to_vector(llvm::make_pointer_range(*module.getBody()));
-  return findFaults(module, ops, [](Value) { return "%value"; }).size();
+  return reportFaults(module, ops, {.deallocation = Deallocation::Pipeline},
+                      [](Value) { return "%value"; })
+      .size();
 }
 
-std::vector<Fault> FaultHistory::findNew(Operation *root,
+std::vector<Fault> FaultHistory::takeLeaks(bool isLowered) {
+  std::vector<Fault> faults;
+  bool isTold = false;
+  for (auto &[kind, fault] : std::exchange(leaks, {})) {
+    if (freeing.contains(kind.second)) {
+      faults.push_back(std::move(fault));
+    } else if (isLowered && !std::exchange(isTold, true)) {
+      fault.message =
+          "buffers are allocated, and the pipeline lowers them but never frees "
+          "them; add 'buffer-deallocation-pipeline' before the lowering";
+      faults.push_back(std::move(fault));
+    }
+  }
+  return faults;
+}
+
+std::vector<Fault> FaultHistory::findNew(StringRef pass, Operation *root,
                                          ArrayRef<Operation *> ops) {
+  size_t llvmCalls = 0;
+  for (Operation *outer : ops)
+    outer->walk([&](Operation *op) {
+      llvmCalls += op->getName().getStringRef() == "llvm.call";
+      if (isa<bufferization::DeallocOp>(op) ||
+          (!isa<memref::ReallocOp>(op) &&
+           hasHeapEffect<MemoryEffects::Free>(op)))
+        freeing.insert(provenance.get(op).function);
+    });
+
   std::map<Kind, size_t> previousCounts = std::exchange(lastCounts, {});
   std::vector<std::pair<Kind, Fault>> found;
-  for (const Report &report : findFaults(
-           root, ops, [&](Value value) { return names.getUse(value); })) {
+  std::set<std::pair<Kind, SourceLine>> present;
+  for (const Report &report : reportFaults(
+           root, ops,
+           {.deallocation = Deallocation::Manual, .stackLimit = stackLimit},
+           [&](Value value) { return names.getUse(value); })) {
     const Identity &identity = provenance.get(report.op);
     Kind kind = {report.rule->name, identity.function};
     ++lastCounts[kind];
+    present.emplace(kind, identity.line);
     found.push_back(
-        {kind, {"", kind.first.str(), report.message, identity.line}});
+        {kind, {pass.str(), kind.first.str(), report.message, identity.line}});
   }
 
-  // An old error may move to another line, or be unrolled into several.
+  // A leak that is gone was freed, unless its allocation is now a call of
+  // malloc.
   std::vector<Fault> faults;
-  for (auto &[kind, fault] : found)
-    if (known[kind].insert(fault.line).second &&
-        lastCounts[kind] > previousCounts[kind])
+  if (std::exchange(lastLlvmCalls, llvmCalls) < llvmCalls &&
+      countBufferOps(ops).allocations == 0)
+    faults = takeLeaks(/*isLowered=*/true);
+  std::erase_if(leaks, [&](const auto &leak) {
+    bool isGone = !present.contains({leak.first, leak.second.line});
+    if (isGone)
+      known[leak.first].erase(leak.second.line);
+    return isGone;
+  });
+
+  // An old error may move to another line, or be unrolled into several.
+  for (auto &[kind, fault] : found) {
+    if (!known[kind].insert(fault.line).second ||
+        lastCounts[kind] <= previousCounts[kind] || pass.empty())
+      continue;
+    if (kind.first == kLeak.name)
+      leaks.emplace_back(kind, std::move(fault));
+    else
       faults.push_back(std::move(fault));
+  }
   return faults;
 }

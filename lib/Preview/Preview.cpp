@@ -17,7 +17,7 @@ public:
               function_ref<void(PreviewEvent)> report)
       : request(request), report(report), input(std::move(parsed)),
         provenance(input), printer(provenance, input),
-        faultHistory(provenance, printer.getNames()) {
+        faultHistory(provenance, printer.getNames(), request.stackLimit) {
     if (request.isolatesFocus)
       dropOtherBodies();
     takeStep("", {});
@@ -44,6 +44,9 @@ public:
     provenance.follow(*input.module);
     takeStep(pass, std::move(patterns));
   }
+
+  /// Once all passes have run, none is left to free what leaks.
+  void finish() { report({.faults = faultHistory.takeLeaks()}); }
 
 private:
   SmallVector<Operation *> getShownOps() {
@@ -82,7 +85,9 @@ private:
     if (step.changed) {
       lastText = printed.text;
       step.printed = std::move(printed);
+      lastMemory = measureMemory(*input.module, ops);
     }
+    step.memory = lastMemory;
     bool changed = step.changed;
     report({.activity = pass.empty()
                             ? "checking the input"
@@ -91,9 +96,7 @@ private:
     if (!changed)
       return;
 
-    std::vector<Fault> faults = faultHistory.findNew(*input.module, ops);
-    for (Fault &fault : faults)
-      fault.pass = pass;
+    std::vector<Fault> faults = faultHistory.findNew(pass, *input.module, ops);
     if (!pass.empty() && !faults.empty())
       report({.faults = std::move(faults)});
   }
@@ -106,6 +109,7 @@ private:
   FaultHistory faultHistory;
   std::string lastText;
   Counts lastCounts;
+  StepMemory lastMemory;
 };
 
 } // namespace
@@ -120,6 +124,7 @@ static llvm::Error runHere(const PreviewRequest &request, MLIRContext &context,
   for (const PassCall &call : request.pipeline)
     if (llvm::Error error = run.runHere(call))
       return error;
+  run.finish();
   return llvm::Error::success();
 }
 
@@ -142,6 +147,7 @@ static llvm::Error runOutside(const PreviewRequest &request,
             isOurs ? run.runHere(call) : run.runOutside(call, opt))
       return error;
   }
+  run.finish();
   return llvm::Error::success();
 }
 

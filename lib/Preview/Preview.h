@@ -1,6 +1,7 @@
 // Runs a pipeline on one split, and reports each state of the IR.
 #pragma once
 
+#include "Options/CheckOptions.h"
 #include "Options/Pipeline.h"
 #include "Preview/Printer.h"
 #include "Support/Program.h"
@@ -18,9 +19,10 @@ struct PreviewRequest {
   bool isolatesFocus = false;
   /// If set, the `*-opt` program that reads the text and runs the passes.
   std::string optPath;
+  uint64_t stackLimit = CheckOptions().stackLimit;
 
   BUFFERLENS_FIELDS(PreviewRequest, text, firstLine, pipeline, focus,
-                    isolatesFocus, optPath)
+                    isolatesFocus, optPath, stackLimit)
 };
 
 /// Passes may crash or never end, so call this in a process that can be lost.

@@ -41,6 +41,12 @@ void Counts::add(const Counts &other, int times) {
   deallocs += times * other.deallocs;
 }
 
+void StepMemory::include(const StepMemory &other) {
+  for (auto field : {&StepMemory::peak, &StepMemory::stack})
+    this->*field = {std::max((this->*field).bytes, (other.*field).bytes),
+                    std::max((this->*field).dynamic, (other.*field).dynamic)};
+}
+
 void Preview::add(PreviewEvent event, bool keepSteps) {
   if (event.activity)
     activity = std::move(*event.activity);
@@ -81,6 +87,7 @@ Preview bufferlens::joinSplits(std::vector<Preview> splits) {
     appendSplit(whole.input.printed, split.input.printed);
     appendSplit(whole.after, split.after);
     whole.input.counts.add(split.input.counts);
+    whole.input.memory.include(split.input.memory);
     llvm::append_range(whole.faults, split.faults);
     // Every split meets a mistake in the pipeline, which is told once.
     for (const PreviewError &error : split.errors)
@@ -101,6 +108,7 @@ Preview bufferlens::joinSplits(std::vector<Preview> splits) {
       if (index < split.steps.size() && split.steps[index].changed)
         latest = &split.steps[index];
       joined.counts.add(latest->counts);
+      joined.memory.include(latest->memory);
       if (joined.changed)
         appendSplit(joined.printed, latest->printed);
     }

@@ -1,6 +1,7 @@
 // What a preview shows, free of IR, and how it is put together from events.
 #pragma once
 
+#include "Buffers/LiveBytes.h"
 #include "Support/Fields.h"
 #include "Support/LLVM.h"
 
@@ -50,6 +51,16 @@ struct Counts {
   BUFFERLENS_FIELDS(Counts, allocations, copies, clones, deallocs)
 };
 
+/// The most that any one function holds at once.
+struct StepMemory {
+  void include(const StepMemory &other);
+
+  MemoryAmount peak;
+  MemoryAmount stack;
+
+  BUFFERLENS_FIELDS(StepMemory, peak, stack)
+};
+
 struct FiredPattern {
   std::string name;
   SourceLine line;
@@ -66,8 +77,10 @@ struct Step {
   Counts counts;
   Counts delta;
   std::vector<FiredPattern> patterns;
+  StepMemory memory;
 
-  BUFFERLENS_FIELDS(Step, pass, changed, printed, counts, delta, patterns)
+  BUFFERLENS_FIELDS(Step, pass, changed, printed, counts, delta, patterns,
+                    memory)
 };
 
 /// A memory error that the IR has after a pass, and did not have before it.

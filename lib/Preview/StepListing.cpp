@@ -16,7 +16,7 @@ std::string bufferlens::diffStates(const Printed &before, const Printed &after,
 }
 
 static void printCounts(raw_ostream &os, const Counts &counts,
-                        const Counts &delta) {
+                        const Counts &delta, const StepMemory &memory) {
   llvm::ListSeparator comma;
   auto print = [&](StringRef name, int Counts::*field) {
     os << comma << name << ' ' << counts.*field;
@@ -28,6 +28,10 @@ static void printCounts(raw_ostream &os, const Counts &counts,
   print("copies", &Counts::copies);
   print("clones", &Counts::clones);
   print("deallocs", &Counts::deallocs);
+  if (memory.peak != MemoryAmount())
+    os << comma << "peak " << memory.peak.str();
+  if (memory.stack != MemoryAmount())
+    os << comma << "stack " << memory.stack.str();
   os << '\n';
 }
 
@@ -54,7 +58,7 @@ static void printBanner(raw_ostream &os, const Twine &title) {
 void bufferlens::printSteps(raw_ostream &os, const Preview &preview,
                             bool asDiffs) {
   printBanner(os, "Before any pass");
-  printCounts(os, preview.input.counts, {});
+  printCounts(os, preview.input.counts, {}, preview.input.memory);
   if (!asDiffs)
     os << preview.input.printed.text;
 
@@ -72,7 +76,7 @@ void bufferlens::printSteps(raw_ostream &os, const Preview &preview,
     }
     const Step &step = rest.consume_front();
     printBanner(os, "After " + step.pass);
-    printCounts(os, step.counts, step.delta);
+    printCounts(os, step.counts, step.delta, step.memory);
     printPatterns(os, step.patterns);
     if (asDiffs)
       os << diffStates(last->printed, step.printed, "before", "after");

@@ -1,5 +1,7 @@
 #include "Rules/Rule.h"
 
+#include "Buffers/Uninitialized.h"
+
 using namespace bufferlens;
 
 ArrayRef<const Rule *> bufferlens::getRules() {
@@ -66,11 +68,26 @@ void RuleContext::dropSubsumed() {
   reports = std::move(kept);
 }
 
+/// Whether the step gives other contents to an op that reads an empty tensor.
+static bool hidesUninitializedRead(const Rewrite::Step &step) {
+  auto isRead = [](OpOperand &use) {
+    return isUndefinedTensor(use.get()) && mayBeReadUndefined(use);
+  };
+  if (step.kind == Rewrite::Kind::SetOperand)
+    return isRead(step.op->getOpOperand(step.operandNumber));
+  if (step.kind == Rewrite::Kind::ReplaceUses)
+    return llvm::any_of(step.from.getUses(), isRead);
+  return step.kind == Rewrite::Kind::Replace &&
+         llvm::any_of(step.op->getUses(), isRead);
+}
+
 /// Adds what the fix assumes of the ops that it removes, moves or rewrites.
 /// Fails if it must not be offered at all.
 static LogicalResult vet(Fix &fix, const Subject &subject) {
   for (const Rewrite::Step &step : fix.rewrite.getSteps()) {
     if (step.kind == Rewrite::Kind::Erase && subject.isUnfinished)
+      return failure();
+    if (fix.keepsBehavior && hidesUninitializedRead(step))
       return failure();
     if (!step.op || step.kind == Rewrite::Kind::SetOperand)
       continue;

@@ -23,7 +23,7 @@ StringRef bufferlens::getSeverityName(Severity severity) {
 
 namespace {
 struct Key {
-  enum Kind : uint8_t { Version, Flag, Seconds, Choice, Globs, Text };
+  enum Kind : uint8_t { Version, Flag, Seconds, Bytes, Choice, Globs, Text };
 
   bool accepts(const json &value) const;
   std::string describeValues() const;
@@ -42,6 +42,7 @@ static ArrayRef<Key> getKeys() {
         {"$schema", Key::Text},
         {"deallocation", Key::Choice, {"auto", "manual", "pipeline"}},
         {"exclude", Key::Globs},
+        {"stackLimit", Key::Bytes},
         {"bufferization.functionBoundaries"},
         {"bufferization.allowReturnAllocsFromLoops"},
         {"bufferization.allowUnknownOps"},
@@ -87,6 +88,8 @@ bool Key::accepts(const json &value) const {
     return value.is_boolean();
   case Seconds:
     return value.is_number() && value >= 0.01 && value <= 86400;
+  case Bytes:
+    return value.is_number_integer() && value >= 0;
   case Choice:
     return value.is_string() &&
            llvm::is_contained(choices, value.get<std::string>());
@@ -106,6 +109,8 @@ std::string Key::describeValues() const {
     return "true or false";
   case Seconds:
     return "a number of seconds from 0.01 to 86400";
+  case Bytes:
+    return "a number of bytes";
   case Choice:
     return "one of \"" + llvm::join(choices, "\", \"") + "\"";
   case Globs:
@@ -237,6 +242,7 @@ CheckOptions Settings::getCheckOptions(const Document &document) const {
                          : deallocation == "pipeline" ? Deallocation::Pipeline
                                                       : Deallocation::Auto;
 
+  options.stackLimit = get("stackLimit", options.stackLimit);
   options.isTextTested = testsText(document.getRunComments());
   OneShotOptions &oneShot = options.oneShot;
   applyRunLines(document.getRunComments(), oneShot);

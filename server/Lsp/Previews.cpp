@@ -47,8 +47,10 @@ struct WireStep {
   WireCounts counts;
   WireCounts delta;
   std::vector<WirePattern> patterns;
+  wire::Nullable<std::string> peak;
+  wire::Nullable<std::string> stack;
   BUFFERLENS_WIRE(WireStep, pass, changed, text, sourceLines, counts, delta,
-                  patterns)
+                  patterns, peak, stack)
 };
 
 struct WireFault {
@@ -108,6 +110,10 @@ static WireStep toWire(const Step &step) {
                      .sourceLines = step.printed.sourceLines,
                      .counts = toWire(step.counts),
                      .delta = toWire(step.delta)};
+  if (step.memory.peak != MemoryAmount())
+    result.peak = {step.memory.peak.str()};
+  if (step.memory.stack != MemoryAmount())
+    result.stack = {step.memory.stack.str()};
   for (const FiredPattern &pattern : step.patterns)
     result.patterns.push_back({pattern.name, {pattern.line}});
   return result;

@@ -13,13 +13,15 @@ const nouns: [keyof Counts, string][] = [
 ];
 
 /** "2 allocations (−1) · 1 copy" */
-export function describeCounts({ counts, delta }: Step): string {
+export function describeCounts({ counts, delta, peak, stack }: Step): string {
   const parts = nouns
     .filter(([plural]) => counts[plural] !== 0 || delta[plural] !== 0)
     .map(([plural, singular]) => {
       const change = delta[plural] === 0 ? "" : ` (${delta[plural] > 0 ? "+" : "−"}${Math.abs(delta[plural])})`;
       return `${counts[plural]} ${counts[plural] === 1 ? singular : plural}${change}`;
     });
+  if (peak) parts.push(`peak ${peak}`);
+  if (stack) parts.push(`stack ${stack}`);
   return parts.join(" · ") || "no buffer ops";
 }
 
@@ -65,7 +67,7 @@ export function renderMessage(title: string, message: string): Sides {
 export function render(title: string, result: PreviewResult, stepIndex?: number): Sides {
   const problems = result.faults.map(
     ({ pass, rule, message, line }) =>
-      `warning: ${pass} introduced a ${rule}${line === null ? "" : ` at line ${line + 1}`}:\n  ${message}`,
+      `warning: ${pass} introduced ${/^[aeio]|^un/.test(rule) ? "an" : "a"} ${rule}${line === null ? "" : ` at line ${line + 1}`}:\n  ${message}`,
   );
   if (result.error !== null) problems.push(`error: ${result.error}`);
 

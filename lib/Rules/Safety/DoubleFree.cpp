@@ -60,7 +60,7 @@ a call that returns its argument.
 
 This is an error if it happens whenever the op runs, and a warning if it takes
 certain inputs, which the message names. Two frees under opposite tests of one
-condition are not reported, nor is a buffer that an unknown op is given.
+condition are not reported.
 
 The fix is unsafe. It removes a dealloc that another one always covers.
 )",

@@ -84,7 +84,7 @@ always frees it. This is an error if it happens whenever the op runs, and a
 warning if it takes certain inputs, which the message names.
 
 Taking a view or a size of a freed buffer touches no memory, and is not
-reported. Nor is a buffer that an unknown op is given.
+reported. Nor is giving it to an unknown op, which may do no more than that.
 
 The fix is unsafe. It moves the dealloc past the last use, or removes it if the
 buffer is returned.

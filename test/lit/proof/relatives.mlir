@@ -6,10 +6,10 @@
 !rows = memref<?x?xf32, strided<[?, 1]>>
 
 // The identity layout says that there are no gaps between the rows.
-func.func @rows_with_gaps(%in: !rows, %n: index, %out: memref<?x?xf32>) -> f32 {
+func.func @rows_with_gaps(%in: !rows, %n: index, %i: index, %out: memref<?x?xf32>) -> f32 {
   %tmp = memref.alloc(%n, %n) : memref<?x?xf32>
   memref.copy %in, %tmp : !rows to memref<?x?xf32>
-  %x = memref.load %tmp[%n, %n] : memref<?x?xf32>
+  %x = memref.load %tmp[%i, %i] : memref<?x?xf32>
   memref.dealloc %tmp : memref<?x?xf32>
   return %x : f32
 }

@@ -91,14 +91,14 @@ func.func @among_unknown_ops(%m: !row, %other: !row) {
   return
 }
 
-// None of the rest is reported.
-
 func.func @given_to_an_unknown_op(%m: !row) {
   "acme.retain"(%m) : (!row) -> ()
   memref.dealloc %m : !row
-  memref.dealloc %m : !row
+  memref.dealloc %m : !row // error: double-free
   return
 }
+
+// None of the rest is reported.
 
 func.func @at_least_one_iteration(%first: !row, %other: !row) {
   %last = affine.for %i = 0 to 4 iter_args(%held = %first) -> !row {

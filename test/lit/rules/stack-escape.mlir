@@ -19,7 +19,7 @@ func.func @out_of_its_scope(%i: index) -> f32 {
     %stack = memref.alloca() : !row
     memref.alloca_scope.return %stack : !row // error: stack-escape
   }
-  %x = memref.load %m[%i] : !row
+  %x = memref.load %m[%i] : !row // warning: uninitialized-read
   return %x : f32
 }
 
@@ -30,7 +30,7 @@ func.func @out_of_a_branch(%m: !row, %p: i1, %i: index) -> f32 {
   } else {
     scf.yield %m : !row
   }
-  %x = memref.load %either[%i] : !row
+  %x = memref.load %either[%i] : !row // warning: uninitialized-read
   return %x : f32
 }
 
@@ -39,6 +39,6 @@ func.func @through_an_inner_scope(%i: index) -> f32 {
   %m = memref.alloca_scope -> !row {
     memref.alloca_scope.return %stack : !row
   }
-  %x = memref.load %m[%i] : !row
+  %x = memref.load %m[%i] : !row // warning: uninitialized-read
   return %x : f32
 }

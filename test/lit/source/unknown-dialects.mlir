@@ -26,7 +26,7 @@ func.func @named_by_an_unknown_op() {
   %n = memref.alloc() : memref<4xf32>
   memref.dealloc %n : memref<4xf32>
   grid.revive %n
-  memref.dealloc %n : memref<4xf32>
+  memref.dealloc %n : memref<4xf32> // error: double-free
   return
 }
 
