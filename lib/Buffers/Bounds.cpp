@@ -4,6 +4,7 @@
 #include "Buffers/Views.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace bufferlens;
 using Position = Iteration::Position;
@@ -62,10 +63,15 @@ private:
 std::optional<Number> Demand::findExcess() const {
   if (span.count.getConstant().value_or(1) <= 0)
     return std::nullopt;
-  for (const Number &index : {span.getLast(), span.first})
-    if (index.getConstant().value_or(0) < 0 ||
-        (index - size).getConstant().value_or(-1) >= 0)
-      return index;
+  auto isOutside = [&](const Number &index, int64_t slack) {
+    return index.getConstant().value_or(0) < 0 ||
+           (index - size).getConstant().value_or(-1) >= slack;
+  };
+  if (Number last = span.getLast(); isOutside(last, 0))
+    return last;
+  // A slice that may be empty may start at the very end.
+  if (isOutside(span.first, span.count.getConstant() ? 0 : 1))
+    return span.first;
   return std::nullopt;
 }
 
@@ -300,6 +306,13 @@ void BoundsChecker::checkReinterpretation(memref::ReinterpretCastOp view) {
 }
 
 void BoundsChecker::visit(Operation *op) {
+  // The verifier has checked a slice whose numbers are all static.
+  unsigned shapedOperands = isa<tensor::InsertSliceOp>(op) ? 2 : 1;
+  if (isa<memref::SubViewOp, tensor::ExtractSliceOp, tensor::InsertSliceOp>(
+          op) &&
+      op->getNumOperands() == shapedOperands &&
+      cast<ShapedType>(op->getOperands().back().getType()).hasStaticShape())
+    return;
   if (std::optional<Indexing> indexing = Indexing::of(op))
     checkIndices(op, *indexing);
   else if (auto view = dyn_cast<memref::ViewOp>(op))

@@ -11,6 +11,8 @@ using namespace bufferlens;
 static constexpr size_t kMaxWrites = 32;
 /// An argument's first reads say whether it must be initialized.
 static constexpr size_t kMaxReadsOfArgument = 4;
+/// A function with more is a whole model, whose weights cost much to follow.
+static constexpr unsigned kMaxArguments = 32;
 
 bool bufferlens::isNeededByCallee(OpOperand &operand, GetSummary getSummary) {
   auto call = dyn_cast<CallOpInterface>(operand.getOwner());
@@ -256,6 +258,8 @@ static bool isReadAsGuarded(Trace &trace, const Event &read) {
 
 void bufferlens::summarizeInitialization(Trace &trace, GetSummary getSummary,
                                          Summary &summary) {
+  if (trace.body->getNumArguments() > kMaxArguments)
+    return;
   ReadFinder finder(trace, getSummary);
   for (const Buffer &buffer : trace.buffers) {
     if (buffer.storage != Storage::Argument || buffer.isOpaque)

@@ -101,3 +101,9 @@ func.func @bytes(%arena: memref<64xi8>) -> (memref<8xf32>, memref<9xf32>) {
   %over = memref.view %arena[%c32][] : memref<64xi8> to memref<9xf32> // error: out-of-bounds
   return %fits, %over : memref<8xf32>, memref<9xf32>
 }
+
+func.func @may_be_empty(%t: tensor<4xf32>, %n: index) -> tensor<?xf32> {
+  %c4 = arith.constant 4 : index
+  %rest = tensor.extract_slice %t[%c4] [%n] [1] : tensor<4xf32> to tensor<?xf32>
+  return %rest : tensor<?xf32>
+}
