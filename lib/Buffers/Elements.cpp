@@ -283,7 +283,7 @@ Elements Elements::getView(Value view) const {
       ranges.push_back({toNumber(first), toNumber(count), toNumber(step)});
     shown = slice(ranges);
     llvm::SmallBitVector dropped = subview.getDroppedDims();
-    for (int index = dropped.any() ? dropped.find_last() : -1; index >= 0;
+    for (int index = dropped.find_last(); index >= 0;
          index = dropped.find_prev(index))
       shown.dimensions.erase(shown.dimensions.begin() + index);
   } else if (isa<memref::ExpandShapeOp, memref::CollapseShapeOp,
