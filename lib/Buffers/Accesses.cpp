@@ -241,6 +241,33 @@ bool bufferlens::reliesOnAlignment(OpOperand &operand) {
           promised.getValue().ugt(element.getIntOrFloatBitWidth() / 8));
 }
 
+bool bufferlens::isPlainWrite(Operation *op) {
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op))
+    return structured.hasPureBufferSemantics() &&
+           llvm::all_of(*structured.getBlock(), [](Operation &inner) {
+             return isMemoryEffectFree(&inner);
+           });
+  return isa<memref::CopyOp, memref::StoreOp, affine::AffineStoreOp,
+             affine::AffineVectorStoreOp, vector::StoreOp,
+             vector::MaskedStoreOp, vector::TransferWriteOp>(op) &&
+         op->getNumResults() == 0 && !isa<vector::MaskOp>(op->getParentOp());
+}
+
+Value bufferlens::matchFill(Operation *op) {
+  auto structured = dyn_cast<linalg::LinalgOp>(op);
+  if (!structured || !isModelled(op) || structured.getNumDpsInits() != 1 ||
+      !llvm::hasSingleElement(*structured.getBlock()) ||
+      !isa<MemRefType>(op->getOperands().back().getType()) ||
+      llvm::any_of(op->getOperands().drop_back().getTypes(),
+                   llvm::IsaPred<ShapedType>) ||
+      !overwritesAll(op->getOpOperands().back()))
+    return nullptr;
+  Value value = structured.getBlock()->back().getOperand(0);
+  return value.getParentBlock() == structured.getBlock()
+             ? op->getOperand(cast<BlockArgument>(value).getArgNumber())
+             : value;
+}
+
 std::optional<CopyOperands> bufferlens::matchCopy(Operation *op) {
   auto structured = dyn_cast<linalg::CopyOp>(op);
   // A `linalg.copy` may also convert, or broadcast a scalar.

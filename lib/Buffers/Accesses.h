@@ -35,6 +35,13 @@ bool overwritesAll(OpOperand &operand);
 /// Whether the op could fail if the operand were aligned only for one element.
 bool reliesOnAlignment(OpOperand &operand);
 
+/// Whether the op does nothing but compute values and write them to buffers.
+bool isPlainWrite(Operation *op);
+
+/// The value that the op gives each element of its last operand, a buffer, if
+/// that is all it does. Null otherwise.
+Value matchFill(Operation *op);
+
 /// The operands of an op that only copies one buffer into another.
 struct CopyOperands {
   OpOperand *source;

@@ -68,16 +68,31 @@ FunctionModel *BufferModel::lookup(Operation *op) const {
   return nullptr;
 }
 
-FunctionOpInterface BufferModel::resolve(CallOpInterface call) {
-  auto name = dyn_cast_if_present<SymbolRefAttr>(call.getCallableForCallee());
-  if (!name)
-    return nullptr;
+Operation *BufferModel::lookUpSymbol(Operation *user, SymbolRefAttr name) {
   // MLIR's own search gives up at an unknown op, which might be a module.
-  for (Operation *op = call->getParentOp(); op; op = op->getParentOp())
+  for (Operation *op = user->getParentOp(); op; op = op->getParentOp())
     if (op->hasTrait<OpTrait::SymbolTable>())
-      return dyn_cast_if_present<FunctionOpInterface>(
-          symbols.lookupSymbolIn(op, name));
+      return symbols.lookupSymbolIn(op, name);
   return nullptr;
+}
+
+FunctionOpInterface BufferModel::resolve(CallOpInterface call,
+                                         Operation *user) {
+  auto name = dyn_cast_if_present<SymbolRefAttr>(call.getCallableForCallee());
+  return dyn_cast_if_present<FunctionOpInterface>(
+      name ? lookUpSymbol(user ? user : call, name) : nullptr);
+}
+
+std::unique_ptr<FunctionModel> BufferModel::analyzeCopy(Region &body,
+                                                        Operation *function) {
+  auto model = std::make_unique<FunctionModel>();
+  model->trace.body = &body;
+  auto getCalleeSummary = [&](CallOpInterface call) -> const Summary & {
+    return getSummary(resolve(call, function));
+  };
+  Tracer(model->trace, getCalleeSummary).run();
+  model->faults = findFaults(model->trace);
+  return model;
 }
 
 const Summary &BufferModel::getSummary(Operation *callee) {

@@ -64,6 +64,11 @@ public:
   const Summary &getCalleeSummary(CallOpInterface call) {
     return getSummary(resolve(call));
   }
+  /// The model of a changed copy of `function`'s body, which has no module of
+  /// its own. Its callees are those of the original.
+  std::unique_ptr<FunctionModel> analyzeCopy(Region &body, Operation *function);
+  /// What `name` refers to where `user` stands, or null.
+  Operation *lookUpSymbol(Operation *user, SymbolRefAttr name);
 
   struct CallNode;
 
@@ -73,7 +78,8 @@ private:
   /// Returns whether the summary changed.
   bool trace(Region &body);
   void completeSummary(Region &body);
-  FunctionOpInterface resolve(CallOpInterface call);
+  /// The name is looked up from `user`, or else from the call.
+  FunctionOpInterface resolve(CallOpInterface call, Operation *user = nullptr);
   const Summary &getSummary(Operation *callee);
 
   SymbolTableCollection symbols;

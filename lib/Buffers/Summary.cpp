@@ -95,9 +95,12 @@ Summary Summary::of(const Trace &trace) {
     return unknown();
   if (trace.returns.isNever())
     return {.neverReturns = true};
-  Summary summary{.elsewhere = trace.doubts.empty() ? 0U : Unproved};
+  Summary summary{.allocates = !trace.allocatingCalls.empty(),
+                  .elsewhere = trace.doubts.empty() ? 0U : Unproved};
   summary.arguments.resize(trace.body->getNumArguments());
   for (const Buffer &buffer : trace.buffers) {
+    summary.allocates |=
+        buffer.storage == Storage::Heap && !buffer.freed.isNever();
     if (buffer.storage == Storage::Argument)
       summary.arguments[getArgumentNumber(buffer)] =
           summarizeArgument(trace, buffer);

@@ -88,11 +88,14 @@ struct Summary {
   /// No path is known to return yet: where the search in a recursion starts.
   bool neverReturns = false;
   bool isDeclaration = false;
+  /// It holds memory of its own for a while.
+  bool allocates = false;
   unsigned elsewhere = 0;
   std::vector<Argument> arguments;
   std::vector<Result> results;
 
-  BUFFERLENS_FIELDS(Summary, isDeclaration, elsewhere, arguments, results)
+  BUFFERLENS_FIELDS(Summary, isDeclaration, allocates, elsewhere, arguments,
+                    results)
 };
 
 using GetSummary = function_ref<const Summary &(CallOpInterface)>;

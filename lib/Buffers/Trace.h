@@ -203,6 +203,8 @@ struct Trace {
   /// Set if the paths themselves rest on one, as when a branch compares the
   /// address of a buffer that is only assumed to be new.
   Assumption controlAssumption;
+  /// The calls during which more memory may be held than after them.
+  SmallVector<Operation *> allocatingCalls;
   /// Run 0 is the whole function.
   std::vector<LoopRun> loopRuns;
   std::vector<BlockEnd> blockEnds;

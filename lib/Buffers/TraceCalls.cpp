@@ -70,6 +70,9 @@ void Tracer::runCall(CallOpInterface call) {
   if (isKnown && (summary.elsewhere & Summary::Unproved))
     trace.doubts.push_back({time, assumption});
 
+  if (!isKnown || summary.allocates)
+    trace.allocatingCalls.push_back(call);
+
   // A tensor or a pointer that it returns may lead to an argument.
   bool mayWrap = llvm::any_of(call->getResults(), [](Value result) {
     return !isBuffer(result) && !isPlainData(result.getType());

@@ -51,8 +51,8 @@ public:
       : unit(unit), map(unit.getMap()), subject(describeSubject(unit, options)),
         ignored(unit.getText(), unit.getSource().span), context(subject),
         stage(stage) {
-    context.run(stage, [&](const Report &report) {
-      return ignored.silences(report.rule->name, getOwnSpan(report.op));
+    context.run(stage, [&](const Rule &rule, Operation *op) {
+      return ignored.silences(rule.name, getOwnSpan(op));
     });
   }
 
@@ -95,6 +95,7 @@ Finding Analysis::describe(const Report &report) const {
                                      : locate(report.op),
                   report.message};
   finding.unnecessary = report.unnecessary;
+  finding.isSummedUp = report.isSummedUp;
   for (const auto &[anchor, message] : report.notes) {
     // A place in a callee is not known here, and would move with its edits.
     Span span = locate(anchor);
@@ -146,13 +147,15 @@ UnitReport bufferlens::checkUnit(const ParsedUnit &unit,
                                  const CheckOptions &options, Stage stage,
                                  std::optional<Span> fixesIn) {
   UnitReport result;
-  size_t validations =
-      std::max(kMinValidations, kValidationBudget / unit.getText().size());
+  size_t affordable = kValidationBudget / unit.getText().size();
+  size_t validations = 0;
   auto wantsEdits = [&](const Finding &finding) {
+    // A check of the whole unit has the sum's fix to offer.
+    bool isSpare = finding.isSummedUp && fixesIn == unit.getSource().span;
     if (!finding.fix || !fixesIn || !fixesIn->touches(finding.span) ||
-        validations == 0)
+        validations >= std::max(affordable, isSpare ? 0 : kMinValidations))
       return false;
-    --validations;
+    ++validations;
     return true;
   };
 
@@ -223,6 +226,18 @@ static EditedUnit applyValidPart(Analysis &analysis,
                 : applyValidPart(analysis, fixes.drop_front(fixes.size() / 2));
 }
 
+static EditedUnit applyFirstValid(Analysis &analysis,
+                                  SmallVector<const Fix *> fixes) {
+  while (!fixes.empty()) {
+    SmallVector<const Fix *> selected = selectCompatible(fixes);
+    if (EditedUnit edited = applyValidPart(analysis, selected))
+      return edited;
+    DenseSet<const Fix *> refused(llvm::from_range, selected);
+    llvm::erase_if(fixes, [&](auto *fix) { return refused.contains(fix); });
+  }
+  return {};
+}
+
 static EditedUnit applyRepairs(const ParsedUnit &unit, ArrayRef<Finding> errors,
                                bool safe) {
   SmallVector<TextEdits> repairs;
@@ -251,14 +266,11 @@ static EditedUnit applyRound(const ParsedUnit &unit,
       if (EditedUnit edited =
               applyRepairs(unit, getWantedErrors(unit, options), safe))
         return edited;
-    SmallVector<const Fix *> fixes = analysis.context.getFixes(safe);
-    while (!fixes.empty()) {
-      SmallVector<const Fix *> selected = selectCompatible(fixes);
-      if (EditedUnit edited = applyValidPart(analysis, selected))
+    // The parts of a sum are applied only if the whole cannot be.
+    for (bool summedUp : {false, true})
+      if (EditedUnit edited = applyFirstValid(
+              analysis, analysis.context.getFixes(safe, summedUp)))
         return edited;
-      DenseSet<const Fix *> refused(llvm::from_range, selected);
-      llvm::erase_if(fixes, [&](auto *fix) { return refused.contains(fix); });
-    }
   }
   return {};
 }

@@ -39,9 +39,11 @@ struct CheckOptions {
   bool isTextTested = false;
   /// The bytes that a function may put on the stack.
   uint64_t stackLimit = 1 << 20;
+  /// Errors and faults are wanted at once, and the rest can follow.
+  bool skipsSlowRules = false;
 
   BUFFERLENS_FIELDS(CheckOptions, deallocation, oneShot, disabledRules,
-                    isTextTested, stackLimit)
+                    isTextTested, stackLimit, skipsSlowRules)
 };
 
 } // namespace bufferlens

@@ -27,6 +27,9 @@ struct Fix {
     if (!assumption)
       assumption = open;
   }
+  /// Assumes what it must of the ops that it removes, moves or rewrites. Fails
+  /// if one of them is unknown.
+  LogicalResult assumeOpsAreKnown();
   /// It is proved to keep what the program does, whether a clone copies or
   /// aliases.
   bool isSafe() const { return keepsBehavior && !assumption; }

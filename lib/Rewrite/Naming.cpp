@@ -120,3 +120,7 @@ std::string Naming::print(Operation *op, bool generic) {
         return inner + token.text.substr(token.getName().size()).str();
       }));
 }
+
+std::string Naming::print(Type type) const {
+  return useAliases(" " + debugString(type)).substr(1);
+}

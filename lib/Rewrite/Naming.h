@@ -29,6 +29,7 @@ public:
   std::string printResults(Operation *op) const;
   /// From the op's name on, with the unit's type aliases.
   std::string print(Operation *op, bool generic);
+  std::string print(Type type) const;
 
 private:
   std::string makeName(StringRef stem);

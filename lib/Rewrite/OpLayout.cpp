@@ -123,6 +123,30 @@ std::string bufferlens::unindent(StringRef text, size_t offset, StringRef op) {
   return llvm::join(lines, "\n");
 }
 
+std::optional<Span> bufferlens::findOperandType(StringRef text, Span op,
+                                                unsigned operand) {
+  std::vector<Token> tokens = tokenize(text, op);
+  bool isGeneric = tokens.front().is(Token::String);
+  SmallVector<Span> types;
+  int depth = 0;
+  bool isInList = false;
+  for (auto [previous, token] : llvm::zip(tokens, llvm::drop_begin(tokens))) {
+    depth -= token.isAnyOf(")]}>");
+    isInList &= depth > 0;
+    if (isInList && depth == 1 && previous.isAnyOf("(:,"))
+      types.push_back(token.getSpan());
+    else if (isInList && !(depth == 1 && token.is(',')))
+      types.back().end = token.getEnd();
+    isInList |= isGeneric
+                    ? depth == 0 && previous.is(':') && token.is('(')
+                    : depth == 1 && previous.is(Token::Value) && token.is(':');
+    depth += token.isAnyOf("([{<");
+    if (types.size() > operand && !isInList)
+      return types[operand];
+  }
+  return std::nullopt;
+}
+
 TextEdit bufferlens::replaceTokens(StringRef text, Span span,
                                    StringRef replacement) {
   std::vector<Token> oldTokens = tokenize(text, span);

@@ -30,6 +30,10 @@ TextEdit insertOpInEmptyRegion(StringRef text, size_t brace, StringRef op);
 /// The text of an op at `offset` in the form that the functions above take.
 std::string unindent(StringRef text, size_t offset, StringRef op);
 
+/// The type of an operand in the text of an op, from its name on, that is in
+/// generic form or lists all operands as Linalg does: `ins(%a, %b : t1, t2)`.
+std::optional<Span> findOperandType(StringRef text, Span op, unsigned operand);
+
 /// The edit of the fewest tokens that makes `span` read as `replacement`.
 TextEdit replaceTokens(StringRef text, Span span, StringRef replacement);
 

@@ -59,7 +59,7 @@ public:
   explicit Applier(IRMapping &mapping) : mapping(mapping) {}
 
   void apply(const Rewrite::Step &step);
-  void eraseOps();
+  LogicalResult eraseOps();
 
   SmallVector<Operation *> created;
 
@@ -145,7 +145,7 @@ void Applier::apply(const Rewrite::Step &step) {
   created.push_back(made);
 }
 
-void Applier::eraseOps() {
+LogicalResult Applier::eraseOps() {
   auto goesWithOuterOp = [&](Operation *op) {
     while ((op = op->getParentOp()))
       if (doomed.contains(op))
@@ -156,18 +156,21 @@ void Applier::eraseOps() {
   for (Operation *op : doomed)
     for (Operation *user : op->getUsers())
       if (!doomed.contains(user) && !goesWithOuterOp(user))
-        return;
+        return failure();
   auto outermost = llvm::filter_to_vector(doomed, std::not_fn(goesWithOuterOp));
   for (Operation *op : outermost)
     op->dropAllReferences();
   for (Operation *op : outermost)
     op->erase();
+  return success();
 }
 
-SmallVector<Operation *> Rewrite::apply(IRMapping &mapping) const {
+SmallVector<Operation *> Rewrite::apply(IRMapping &mapping,
+                                        bool *isWhole) const {
   Applier applier(mapping);
   for (const Step &step : steps)
     applier.apply(step);
-  applier.eraseOps();
+  if (failed(applier.eraseOps()) && isWhole)
+    *isWhole = false;
   return std::move(applier.created);
 }

@@ -47,7 +47,8 @@ public:
   /// Redirects the uses of `from` by the ops that existed before this rewrite
   /// and that it does not erase. The types must be equal.
   void replaceUses(Value from, ValueRef to);
-  /// The types must be equal; use `replace` or `reprint` where they are not.
+  /// The type may differ only if the op has no regions or is a Linalg op, and
+  /// no other type of it must change too.
   void setOperand(OpOperand &operand, ValueRef to);
   /// Takes effect last, when its results must have no uses left.
   void erase(Operation *op);
@@ -90,7 +91,10 @@ public:
   /// Changes the IR, or the copy of it that `mapping` leads to. Afterwards
   /// `mapping` leads to the replacements of replaced ops and their results.
   /// Returns the op that each step created, if it created one.
-  SmallVector<Operation *> apply(IRMapping &mapping) const;
+  /// If an op to be erased is still used, none is erased and `isWhole` is
+  /// cleared.
+  SmallVector<Operation *> apply(IRMapping &mapping,
+                                 bool *isWhole = nullptr) const;
 
 private:
   std::vector<Step> steps;

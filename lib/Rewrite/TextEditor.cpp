@@ -24,6 +24,7 @@ private:
   void editOps(Operation *op);
   void editOperands(Operation *op);
   void editReplaced(Operation *op);
+  void editOperandType(OpOperand &operand, Type type);
   std::string takeText(Operation *op);
   void place(const Place &place, StringRef op, StringRef comment);
   std::optional<size_t> findClosingBrace(Block *empty) const;
@@ -113,6 +114,17 @@ void TextEditor::editReplaced(Operation *op) {
   inside.insert({span.begin, replaceTokens(text, span, printed)});
 }
 
+/// For an op with regions, which is not printed again.
+void TextEditor::editOperandType(OpOperand &operand, Type type) {
+  OpSource source = map.locate(operand.getOwner());
+  std::optional<Span> written = findOperandType(
+      text, {source.name.begin, source.span.end}, operand.getOperandNumber());
+  isPossible &= written.has_value();
+  if (written)
+    inside.insert(
+        {written->begin, replaceTokens(text, *written, naming.print(type))});
+}
+
 void TextEditor::editOps(Operation *op) {
   if (!alive.contains(copy.mapping.lookup(op))) {
     if (const OpSource *source = map.lookUp(op))
@@ -130,9 +142,17 @@ void TextEditor::editOps(Operation *op) {
   };
   if (!renamed.empty())
     editDefinitions(op->getResults());
-  if (replaced.contains(op) && map.lookUp(op))
+  Operation *copied = copy.mapping.lookup(op);
+  bool isRetyped =
+      !llvm::equal(op->getOperandTypes(), copied->getOperandTypes());
+  if ((replaced.contains(op) || (isRetyped && op->getNumRegions() == 0)) &&
+      map.lookUp(op))
     return editReplaced(op);
   editOperands(op);
+  for (auto [operand, type] :
+       llvm::zip(op->getOpOperands(), copied->getOperandTypes()))
+    if (isRetyped && operand.get().getType() != type)
+      editOperandType(operand, type);
   for (Region &region : op->getRegions()) {
     for (Block &block : region) {
       if (!renamed.empty())

@@ -13,7 +13,7 @@ static Operation *buildDealloc(OpBuilder &builder, Location loc,
   return memref::DeallocOp::create(builder, loc, operands[0]);
 }
 
-void bufferlens::insertDealloc(Rewrite &rewrite, Place place, Value buffer) {
+void bufferlens::insertDealloc(Rewrite &rewrite, Place place, ValueRef buffer) {
   rewrite.insert(place, {buffer}, buildDealloc);
 }
 

@@ -6,7 +6,7 @@
 
 namespace bufferlens {
 
-void insertDealloc(Rewrite &rewrite, Place place, Value buffer);
+void insertDealloc(Rewrite &rewrite, Place place, ValueRef buffer);
 
 /// Makes a `memref.dealloc` free another value, of any type.
 void redirectDealloc(Rewrite &rewrite, Operation *dealloc, Value buffer);

@@ -24,12 +24,15 @@ bool bufferlens::isExplainedByRule(Operation *op) {
   });
 }
 
-void RuleContext::dropUnwanted(function_ref<bool(const Report &)> isSilenced) {
+bool RuleContext::isSilenced(const Rule &rule, Operation *op) const {
+  return subject.options.disabledRules.contains(std::string_view(rule.name)) ||
+         (isIgnored && isIgnored(rule, op));
+}
+
+void RuleContext::dropUnwanted() {
   DenseSet<const Fix *> withheld;
   std::erase_if(reports, [&](const Report &report) {
-    bool drop = subject.options.disabledRules.contains(
-                    std::string_view(report.rule->name)) ||
-                (isSilenced && isSilenced(report));
+    bool drop = isSilenced(*report.rule, report.op);
     if (drop)
       withheld.insert(report.fix.get());
     return drop;
@@ -53,10 +56,11 @@ void RuleContext::dropSubsumed() {
   DenseSet<const Report *> subsumed;
   for (const Report &report : reports) {
     const Report *earlier = removedBy.lookup(report.op);
-    if (earlier && report.unnecessary && earlier->rule != report.rule &&
-        earlier->fix != report.fix)
+    if (earlier && (report.unnecessary || report.rule->isSlow) &&
+        earlier->rule != report.rule && earlier->fix != report.fix)
       subsumed.insert(&report);
-    else if (report.fix && seen.insert(report.fix.get()).second)
+    else if (report.fix && !report.rule->isSlow &&
+             seen.insert(report.fix.get()).second)
       for (const Rewrite::Step &step : report.fix->rewrite.getSteps())
         if (step.kind == Rewrite::Kind::Erase)
           removedBy.try_emplace(step.op, &report);
@@ -81,26 +85,16 @@ static bool hidesUninitializedRead(const Rewrite::Step &step) {
          llvm::any_of(step.op->getUses(), isRead);
 }
 
-/// Adds what the fix assumes of the ops that it removes, moves or rewrites.
-/// Fails if it must not be offered at all.
+/// Fails if the fix must not be offered at all.
 static LogicalResult vet(Fix &fix, const Subject &subject) {
-  for (const Rewrite::Step &step : fix.rewrite.getSteps()) {
-    if (step.kind == Rewrite::Kind::Erase && subject.isUnfinished)
-      return failure();
-    if (fix.keepsBehavior && hidesUninitializedRead(step))
-      return failure();
-    if (!step.op || step.kind == Rewrite::Kind::SetOperand)
-      continue;
-    WalkResult result = step.op->walk([&](Operation *op) {
-      Knowledge knowledge = getKnowledge(op);
-      if (knowledge == Knowledge::Declared)
-        fix.assume({Assumption::Op, op});
-      return knowledge == Knowledge::Unknown ? WalkResult::interrupt()
-                                             : WalkResult::advance();
-    });
-    if (result.wasInterrupted())
-      return failure();
-  }
+  auto erases = [](const Rewrite::Step &step) {
+    return step.kind == Rewrite::Kind::Erase;
+  };
+  if (failed(fix.assumeOpsAreKnown()) ||
+      (subject.isUnfinished && llvm::any_of(fix.rewrite.getSteps(), erases)) ||
+      (fix.keepsBehavior &&
+       llvm::any_of(fix.rewrite.getSteps(), hidesUninitializedRead)))
+    return failure();
   if (subject.options.isTextTested && fix.keepsBehavior)
     fix.assume({Assumption::TestedText});
   if (fix.assumption)
@@ -123,8 +117,8 @@ void RuleContext::vetFixes() {
   }
 }
 
-void RuleContext::run(Stage stage,
-                      function_ref<bool(const Report &)> isSilenced) {
+void RuleContext::run(Stage stage, IsIgnored ignores) {
+  isIgnored = ignores;
   isRunning = true;
   // A disabled rule still runs, so that the fixes that it shares are withheld.
   for (const Rule *rule : getRules()) {
@@ -132,19 +126,23 @@ void RuleContext::run(Stage stage,
         rule->category == Category::Waste || rule->category == Category::Leak;
     auto *check =
         stage == Stage::Buffers ? rule->check : rule->checkBufferization;
-    if (check && !(needsAllUses && subject.isUnfinished))
+    bool isSkipped = rule->isSlow && stage == Stage::Buffers &&
+                     subject.options.skipsSlowRules;
+    if (check && !isSkipped && !(needsAllUses && subject.isUnfinished))
       check(*this);
   }
   isRunning = false;
-  dropUnwanted(isSilenced);
+  dropUnwanted();
+  isIgnored = nullptr;
   dropSubsumed();
   vetFixes();
 }
 
-SmallVector<const Fix *> RuleContext::getFixes(bool safe) const {
+SmallVector<const Fix *> RuleContext::getFixes(bool safe, bool summedUp) const {
   SetVector<const Fix *> fixes;
   for (const Report &report : reports)
-    if (report.fix && report.fix->isSafe() == safe)
+    if (report.fix && report.fix->isSafe() == safe &&
+        report.isSummedUp == summedUp)
       fixes.insert(report.fix.get());
   return SmallVector<const Fix *>(fixes.getArrayRef());
 }

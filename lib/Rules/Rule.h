@@ -48,6 +48,8 @@ struct Rule {
   /// reports better. The op then stays in the IR. It may be malformed in any
   /// other way too.
   bool (*explains)(Operation *) = nullptr;
+  /// On a large function, an editor gets its `check` after the others.
+  bool isSlow = false;
 };
 
 #define BUFFERLENS_RULE(variable) extern const Rule variable;
@@ -78,6 +80,8 @@ struct Report {
   /// It only points at another op that its fix touches, and so is shown only if
   /// some other report offers that fix.
   bool isSecondary = false;
+  /// Another report sums it up, and has a fix that takes the place of its own.
+  bool isSummedUp = false;
   /// Of the reports of a rule on one topic, only the first is shown.
   StringRef topic;
   /// Reports may share a fix; silencing one of them then withholds it.
@@ -131,12 +135,15 @@ public:
   }
 
   /// Runs the rules of a stage, and drops the reports of disabled ones and
-  /// those for which `isSilenced` holds. Each fix is then held to what is known
+  /// those for which `isIgnored` holds. Each fix is then held to what is known
   /// of the ops that it changes.
-  void run(Stage stage,
-           function_ref<bool(const Report &)> isSilenced = nullptr);
-  /// The reports' safe, or unsafe, fixes; each once.
-  SmallVector<const Fix *> getFixes(bool safe) const;
+  using IsIgnored = function_ref<bool(const Rule &, Operation *)>;
+  void run(Stage stage, IsIgnored isIgnored = nullptr);
+  /// While the rules run: whether such a report would be dropped.
+  bool isSilenced(const Rule &rule, Operation *op) const;
+  /// The reports' safe, or unsafe, fixes; each once. Those of reports that are
+  /// summed up are given apart.
+  SmallVector<const Fix *> getFixes(bool safe, bool summedUp = false) const;
 
   const std::deque<Report> &getReports() const {
     assert(!isRunning && "rules do not read each other's reports");
@@ -146,7 +153,7 @@ public:
   std::vector<OpHint> hints;
 
 private:
-  void dropUnwanted(function_ref<bool(const Report &)> isSilenced);
+  void dropUnwanted();
   void dropSubsumed();
   void vetFixes();
 
@@ -156,6 +163,7 @@ private:
   const Subject &subject;
   std::deque<Report> reports;
   bool isRunning = false;
+  IsIgnored isIgnored;
   DenseMap<const void *, std::shared_ptr<void>> analyses;
 };
 

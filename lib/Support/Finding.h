@@ -45,6 +45,8 @@ struct Finding {
   /// The text can go, so editors fade it.
   bool unnecessary = false;
   std::optional<TextFix> fix;
+  /// Another finding sums it up, so a list for people can leave it out.
+  bool isSummedUp = false;
 
   /// Calls `visit` on every span, so that it can move them.
   void forEachSpan(function_ref<void(Span &)> visit) {
@@ -58,7 +60,7 @@ struct Finding {
 
   bool operator==(const Finding &) const = default;
   BUFFERLENS_FIELDS(Finding, rule, severity, span, message, notes, unnecessary,
-                    fix)
+                    fix, isSummedUp)
 };
 
 } // namespace bufferlens

@@ -6,6 +6,7 @@
 #include "Engine/DocumentFix.h"
 #include "Parse/Bytecode.h"
 #include "Support/Diff.h"
+#include "Support/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -105,10 +106,6 @@ private:
   bool hasPrintedStdin = false;
 };
 } // namespace
-
-static std::string countOf(size_t number, const Twine &noun) {
-  return (Twine(number) + " " + noun + (number == 1 ? "" : "s")).str();
-}
 
 void Totals::print(bool isFixing, bool isDiff) const {
   SmallVector<std::string> parts;
@@ -216,6 +213,10 @@ void CheckCommand::finish(OpenFile &file, Reporter &reporter) {
   }
 
   std::vector<Finding> findings = file.check->getFindings();
+  if (format == Format::Text)
+    std::erase_if(findings, [](const Finding &finding) {
+      return finding.isSummedUp && finding.severity == Severity::Hint;
+    });
   if (file.isDecoded)
     for (Finding &finding : findings)
       finding.fix.reset();

@@ -7,6 +7,8 @@ using namespace bufferlens;
 
 /// One-Shot sees this many callees of a function in full.
 static constexpr unsigned kMaxCalleeBodies = 64;
+/// Below this size, the slow rules cost less than parsing a unit again.
+static constexpr size_t kLargeUnitSize = 64 << 10;
 static constexpr double kBaseTimeLimit = 20;
 static constexpr double kSecondsPerByte = 10.0 / (1 << 20);
 static constexpr double kDefaultBufferizationLimit = 10;
@@ -17,7 +19,7 @@ DocumentCheck::DocumentCheck(std::shared_ptr<const Document> checked,
       options(setup.settings.getCheckOptions(*document)),
       optionsHash(llvm::hash_combine(
           llvm::hash_combine_range(nlohmann::json::to_msgpack(options)),
-          setup.validatesFixes)) {}
+          setup.validatesFixes, setup.defersSlowRules)) {}
 
 std::shared_ptr<DocumentCheck>
 DocumentCheck::start(std::shared_ptr<const Document> document, CheckSetup setup,
@@ -91,7 +93,9 @@ void DocumentCheck::submit(const std::shared_ptr<CachedReport> &report,
                    : getSource(unit, stage),
                options, stage};
   JobOptions jobOptions = getJobOptions(stage, job.source);
-  if (isForConstants)
+  job.options.skipsSlowRules =
+      isForConstants || (kind == CheckKind::Buffers && defersSlowRules(unit));
+  if (isForConstants || kind == CheckKind::Thorough)
     jobOptions.lane = Lane::Slow;
   report->sourceBegin = job.source.span.begin;
   if (setup.validatesFixes && !isForConstants)
@@ -142,6 +146,11 @@ bool DocumentCheck::isTooDeep(unsigned unit) const {
                       [](const Item &item) { return item.isTooDeep; });
 }
 
+bool DocumentCheck::defersSlowRules(unsigned unit) const {
+  return setup.defersSlowRules &&
+         getOutline().units[unit].span.size() > kLargeUnitSize;
+}
+
 bool DocumentCheck::isReadable(unsigned unit) const {
   const CachedReport *report = getReport(unit, Stage::Buffers);
   return !isTooDeep(unit) && (!report || report->outcome->result);
@@ -151,7 +160,7 @@ void DocumentCheck::checkBuffers(unsigned unit) {
   if (isTooDeep(unit))
     return finishBuffers(unit);
   const UnitPlan &plan = ordered[unit].plan;
-  uint64_t key = optionsHash;
+  uint64_t &key = units[unit].key = optionsHash;
   for (unsigned stub : plan.getStubs())
     key = llvm::hash_combine(key, getSummary(unit, stub));
   auto &report = units[unit].buffers =
@@ -196,19 +205,22 @@ void DocumentCheck::checkSlowly(unsigned unit) {
       submit(state.bufferization, unit, CheckKind::Bufferization);
   }
 
-  if (llvm::all_of(
+  auto submitLater = [&](std::shared_ptr<CachedReport> &report, uint64_t key,
+                         CheckKind kind) {
+    report = setup.cache->get<CheckJob>(planHash, key);
+    if (isNew(*report))
+      timers.push_back(setup.pool->getLoop().after(
+          setup.slowDelay, [this, &report, unit, kind] {
+            if (!report->job && !report->outcome)
+              submit(report, unit, kind);
+          }));
+  };
+  if (defersSlowRules(unit))
+    submitLater(state.thorough, ~state.key, CheckKind::Thorough);
+  if (llvm::any_of(
           getOutline().getItems(getOutline().units[unit]),
-          [](const Item &item) { return item.largeConstants.empty(); }))
-    return;
-  state.constants = setup.cache->get<CheckJob>(planHash, ~optionsHash);
-  if (!isNew(*state.constants))
-    return;
-  timers.push_back(
-      setup.pool->getLoop().after(setup.constantsDelay, [this, unit] {
-        const std::shared_ptr<CachedReport> &report = units[unit].constants;
-        if (!report->job && !report->outcome)
-          submit(report, unit, CheckKind::Constants);
-      }));
+          [](const Item &item) { return !item.largeConstants.empty(); }))
+    submitLater(state.constants, ~optionsHash, CheckKind::Constants);
 }
 
 bool DocumentCheck::isAnalysed(unsigned unit) const {

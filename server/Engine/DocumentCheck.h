@@ -17,8 +17,10 @@ struct CheckSetup {
   std::shared_ptr<UnitCache> cache = std::make_shared<UnitCache>();
   /// Validates each fix and gives it its edits, rather than wait to be asked.
   bool validatesFixes = false;
+  /// A large unit gets its slow rules in a second check, after the delay below.
+  bool defersSlowRules = false;
   /// Large constants are decoded only if the text stays the same this long.
-  Clock::duration constantsDelay = {};
+  Clock::duration slowDelay = {};
   int priority = 0;
 };
 
@@ -69,6 +71,8 @@ private:
   /// The checks that a unit can get.
   enum class CheckKind : uint8_t {
     Buffers,
+    /// The same with the slow rules, if `Buffers` left them out.
+    Thorough,
     Bufferization,
     /// Parses it again with its large constants, only to find errors in them.
     Constants
@@ -76,11 +80,14 @@ private:
 
   struct UnitState {
     std::shared_ptr<CachedReport> buffers;
+    std::shared_ptr<CachedReport> thorough;
     std::shared_ptr<CachedReport> bufferization;
     std::shared_ptr<CachedReport> constants;
     /// Only for a unit that holds tensors.
     std::unique_ptr<UnitPlan> planWithBodies;
     SmallVector<unsigned, 0> callers;
+    /// With the hash of its plan, the key of its buffer findings.
+    uint64_t key = 0;
     unsigned numAwaited = 0;
     bool isChecked = false;
   };
@@ -96,6 +103,7 @@ private:
   void await(CachedReport &report, std::function<void()> onDone);
   StringRef getSummary(unsigned user, unsigned item) const;
   bool isTooDeep(unsigned unit) const;
+  bool defersSlowRules(unsigned unit) const;
   void addUnitFindings(unsigned unit, std::vector<Finding> &findings) const;
   void applySettings(std::vector<Finding> &findings) const;
 

@@ -46,7 +46,10 @@ void DocumentCheck::addUnitFindings(unsigned unit,
   if (isTooDeep(unit))
     addFailure("this is not checked: it nests more than " + Twine(kMaxNesting) +
                " regions deep");
-  if (const CachedReport *report = getReport(unit, Stage::Buffers)) {
+  if (const auto &thorough = units[unit].thorough;
+      thorough && thorough->outcome && thorough->outcome->result) {
+    add(*thorough, false, nullptr);
+  } else if (const CachedReport *report = getReport(unit, Stage::Buffers)) {
     if (report->outcome->result)
       add(*report, false, nullptr);
     else

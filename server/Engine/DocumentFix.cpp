@@ -23,7 +23,8 @@ DocumentFix::DocumentFix(std::shared_ptr<const Document> document,
       withUnsafe(withUnsafe), onDone(std::move(onDone)) {
   // The reports of texts that the user may never accept stay apart.
   setup.cache = std::make_shared<UnitCache>(*setup.cache);
-  setup.constantsDelay = {};
+  setup.slowDelay = {};
+  setup.defersSlowRules = false;
   startCheck();
 }
 

@@ -12,7 +12,7 @@ static constexpr Clock::duration kWaitForBufferization = 25ms;
 /// While work goes on, what is known is published this often.
 static constexpr Clock::duration kPublishInterval = 1s;
 static constexpr Clock::duration kProgressInterval = 400ms;
-static constexpr Clock::duration kConstantsDelay = 500ms;
+static constexpr Clock::duration kSlowDelay = 500ms;
 
 namespace {
 struct PublishParams {
@@ -80,7 +80,8 @@ const std::shared_ptr<DocumentCheck> &OpenDocument::getCheck() {
                                                      : json::object();
   overrides.merge_patch(server.flagSettings);
   CheckSetup setup{&server.pool, loadSettings(toPath(uri), overrides), cache};
-  setup.constantsDelay = kConstantsDelay;
+  setup.slowDelay = kSlowDelay;
+  setup.defersSlowRules = true;
   // What the user touched last goes first.
   setup.priority = ++server.serial;
   for (const std::string &error : setup.settings.errors)

@@ -1,4 +1,6 @@
+// On buffers, see Refill.cpp and WriteIntoSlice.cpp.
 #include "Rules/Bufferization/TensorDestinations.h"
+#include "Rules/Waste/MemoryPlan.h"
 
 using namespace bufferlens;
 
@@ -9,6 +11,11 @@ const Rule bufferlens::kCopyIntoDestination = {
     .summary = "A value is computed in one buffer and copied to another, where "
                "it could have been computed.",
     .explanation = R"(
+On buffers, the ops that build a temporary can write straight into the slice that
+it is copied to, as they can for a pad or a concat, unless holding the destination
+that early would raise the peak. And a copy of a filled buffer, or of a splat
+constant, can be a fill, in a function that uses Linalg.
+
 On tensors, `tensor.insert_slice`, `tensor.parallel_insert_slice`,
 `bufferization.materialize_in_destination`, `tensor.pad` and `tensor.concat`
 copy their source, unless it was computed in the very place that it goes to.
@@ -25,5 +32,7 @@ func.func @place(%x: tensor<4xf32>, %all: tensor<16xf32>) -> tensor<16xf32> {
   return %r : tensor<16xf32>
 }
 )",
+    .check = reportSavings<kCopyIntoDestination>,
     .checkBufferization = checkTensorDestinations,
+    .isSlow = true,
 };

@@ -8,6 +8,7 @@
 // result or changes other memory, so no op that stays can tell.
 #include "Buffers/BufferModel.h"
 #include "Buffers/FlowGraph.h"
+#include "Buffers/LiveRanges.h"
 #include "Buffers/Views.h"
 #include "Rules/BufferEdits.h"
 #include "Rules/Rule.h"
@@ -50,10 +51,7 @@ static std::optional<SetVector<Operation *>> collectOps(Value origin) {
     for (Operation *user : view.getUsers()) {
       if (!ops.insert(user))
         continue;
-      if (user->getNumResults() != 0 &&
-          getViewSource(user->getResult(0)) == view &&
-          llvm::all_of(llvm::drop_begin(user->getResults()),
-                       [](Value other) { return other.use_empty(); }))
+      if (isPureView(user, view))
         views.push_back(user->getResult(0));
       else if (!onlyChanges(user, origin))
         return std::nullopt;
