@@ -46,13 +46,23 @@ static Box boxAt(AffineMap map, ValueRange operands) {
   return box;
 }
 
+/// Whether each lane is one element. Lanes of less than a byte are packed in
+/// memory, and elements are not.
+static bool matchesLanes(VectorType vector, ShapedType shaped) {
+  Type element = shaped.getElementType();
+  return !vector.isScalable() && vector.getElementType() == element &&
+         (isa<TensorType>(shaped) || !element.isIntOrFloat() ||
+          (element.getIntOrFloatBitWidth() >= 8 &&
+           llvm::isPowerOf2_32(element.getIntOrFloatBitWidth())));
+}
+
 /// A vector that runs along the last dimensions. It may run on into the next
 /// row, so the box is known only if it fits.
 static std::optional<Box> withVector(Box box, VectorType vector,
                                      ShapedType buffer, bool isMasked) {
   if (buffer.getElementType() == vector)
     return box;
-  if (vector.isScalable() || vector.getRank() > buffer.getRank())
+  if (!matchesLanes(vector, buffer) || vector.getRank() > buffer.getRank())
     return std::nullopt;
   for (auto [range, count, size] :
        llvm::zip(llvm::reverse(box.ranges), llvm::reverse(vector.getShape()),
@@ -67,8 +77,7 @@ static std::optional<Box> withVector(Box box, VectorType vector,
 
 static std::optional<Box> findTransferBox(VectorTransferOpInterface transfer) {
   ShapedType type = transfer.getShapedType();
-  if (transfer.getVectorType().isScalable() ||
-      isa<VectorType>(type.getElementType()))
+  if (!matchesLanes(transfer.getVectorType(), type))
     return std::nullopt;
   Box box = boxAt(transfer.getIndices());
   box.isMasked = transfer.getMask() ||
@@ -239,6 +248,14 @@ bool bufferlens::reliesOnAlignment(OpOperand &operand) {
   return promised && !isa<memref::ReallocOp>(op) &&
          (!element.isIntOrFloat() ||
           promised.getValue().ugt(element.getIntOrFloatBitWidth() / 8));
+}
+
+bool bufferlens::mayCrossRows(OpOperand &operand) {
+  return isa<vector::LoadOp, vector::StoreOp, vector::MaskedLoadOp,
+             vector::MaskedStoreOp, affine::AffineVectorLoadOp,
+             affine::AffineVectorStoreOp>(operand.getOwner()) &&
+         cast<ShapedType>(operand.get().getType()).getRank() > 1 &&
+         !findBox(operand);
 }
 
 bool bufferlens::isPlainWrite(Operation *op) {

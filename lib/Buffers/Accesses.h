@@ -35,6 +35,9 @@ bool overwritesAll(OpOperand &operand);
 /// Whether the op could fail if the operand were aligned only for one element.
 bool reliesOnAlignment(OpOperand &operand);
 
+/// Whether a vector may run from one row into whatever memory follows it.
+bool mayCrossRows(OpOperand &operand);
+
 /// Whether the op does nothing but compute values and write them to buffers.
 bool isPlainWrite(Operation *op);
 

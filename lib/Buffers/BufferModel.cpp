@@ -158,10 +158,10 @@ void BufferModel::analyze(ArrayRef<Region *> bodies) {
       analyzeCycle(*group);
     else if (Region *body = group->front()->body)
       trace(*body);
-    // Callers are checked past a call that does not return.
+    // What it does before it ends the program still counts for its callers.
     for (CallNode *node : *group)
       if (node->body && getSummary(node->body->getParentOp()).neverReturns)
-        summaries[node->body->getParentOp()] = Summary::unknown();
+        summaries[node->body->getParentOp()] = Summary::fatal();
       else if (node->body)
         completeSummary(*node->body);
   }

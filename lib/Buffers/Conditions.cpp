@@ -176,15 +176,17 @@ static bool isConsistent(ArrayRef<TestOutcome> path, uint64_t taken) {
       return false;
   }
   auto satisfiesAll = [&](int64_t value) {
-    return llvm::all_of(sameTerm, [&](const TestOutcome *outcome) {
-      return outcome->passes ==
-             (outcome->test.low <= value && value <= outcome->test.high);
-    });
+    return (value >= 0 || !term.isNonNegative) &&
+           llvm::all_of(sameTerm, [&](const TestOutcome *outcome) {
+             return outcome->passes ==
+                    (outcome->test.low <= value && value <= outcome->test.high);
+           });
   };
   // If any value does, one at the edge of some interval does.
   return llvm::any_of(sameTerm, [&](const TestOutcome *outcome) {
     const Test &test = outcome->test;
-    return satisfiesAll(test.low) || satisfiesAll(test.high) ||
+    return satisfiesAll(0) || satisfiesAll(test.low) ||
+           satisfiesAll(test.high) ||
            (test.low != Test::kMin && satisfiesAll(test.low - 1)) ||
            (test.high != ~Test::kMin && satisfiesAll(test.high + 1));
   });

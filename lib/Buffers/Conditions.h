@@ -66,6 +66,8 @@ struct Term {
   /// are independent.
   uint64_t inputs = 0;
   Trust trust = Trust::Input;
+  /// It is a size.
+  bool isNonNegative = false;
 };
 
 /// The test `low <= term <= high`.

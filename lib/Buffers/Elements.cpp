@@ -283,9 +283,9 @@ Elements Elements::getView(Value view) const {
       ranges.push_back({toNumber(first), toNumber(count), toNumber(step)});
     shown = slice(ranges);
     llvm::SmallBitVector dropped = subview.getDroppedDims();
-    for (int index = dropped.find_last(); index >= 0;
-         index = dropped.find_prev(index))
-      shown.dimensions.erase(shown.dimensions.begin() + index);
+    for (size_t index = dropped.size(); index-- > 0;)
+      if (dropped[index])
+        shown.dimensions.erase(shown.dimensions.begin() + index);
   } else if (isa<memref::ExpandShapeOp, memref::CollapseShapeOp,
                  memref::ReshapeOp>(op)) {
     shown.reshape(view);
@@ -314,12 +314,16 @@ Elements Elements::getView(Value view) const {
     shown.keepsBase =
         keepsBase && isa<memref::MemorySpaceCastOp, vector::TypeCastOp>(op);
   }
-  if (hasIdentityLayout(view.getType()))
+  if (hasIdentityLayout(view.getType()) && !mayContradictItsType(op))
     shown.isPacked = shown.isDistinct = true;
   return shown;
 }
 
 bool bufferlens::mayContradictItsType(Operation *op) {
+  if (auto subview = dyn_cast<memref::SubViewOp>(op))
+    return hasIdentityLayout(subview.getType()) &&
+           !ShapedType::isStaticShape(
+               subview.getType().getStridesAndOffset().first);
   auto cast = dyn_cast<memref::ReinterpretCastOp>(op);
   if (!cast || !hasIdentityLayout(cast.getType()))
     return false;

@@ -92,6 +92,6 @@ private:
 
 /// Whether the op's type says that its result is packed, while its operands may
 /// say otherwise. Ops would then disagree on which elements it shows.
-bool mayContradictItsType(Operation *reinterpretCast);
+bool mayContradictItsType(Operation *view);
 
 } // namespace bufferlens

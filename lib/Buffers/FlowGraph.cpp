@@ -36,9 +36,13 @@ static bool hasRegionsToFollow(Operation *op) {
     return false;
   if (isPlainRegionBranch(op))
     return true;
+  // A tensor that the payload reads may live in one of the op's buffers.
+  bool hasBuffers = llvm::any_of(op->getOperands(), isBuffer);
   for (Region &region : op->getRegions())
     for (Operation &inner : region.getOps())
       if (inner.getNumRegions() != 0 ||
+          (hasBuffers &&
+           llvm::any_of(inner.getOperandTypes(), llvm::IsaPred<TensorType>)) ||
           llvm::any_of(inner.getOperands(), isBuffer) ||
           !isMemoryEffectFree(&inner))
         return true;

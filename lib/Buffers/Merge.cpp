@@ -37,6 +37,9 @@ static uint64_t getAlignment(Value origin) {
 
 bool bufferlens::keepsAlignment(const Trace &trace, BufferId replaced,
                                 const Event &standIn) {
+  // A `memref.view` need not even be aligned for its elements.
+  if (!standIn.shown->keepsBase)
+    return false;
   const Buffer &old = trace.buffers[replaced];
   uint64_t promised = getAlignment(old.origin);
   bool goesOutOfSight = old.assumption || !old.returned.isNever();
@@ -44,7 +47,7 @@ bool bufferlens::keepsAlignment(const Trace &trace, BufferId replaced,
     return true;
   // Even without a promise, the allocator aligns for more than an element.
   Value origin = trace.buffers[standIn.buffer].origin;
-  return standIn.shown->isPacked && standIn.shown->keepsBase &&
+  return standIn.shown->isPacked &&
          isa_and_present<memref::AllocOp, CloneOp>(origin.getDefiningOp()) &&
          getAlignment(origin) >= promised;
 }
@@ -102,6 +105,7 @@ private:
   bool tryDropping(Drop drop);
   bool tryGroup();
   bool canShareLifetime(const Pairing &pairing);
+  bool staysInScope(const Buffer &copy, Region *region) const;
   bool canTakeOver(const Pairing &pairing, Cond when);
   bool isUsedAfter(ArrayRef<EventId> frees, const Pairing &pairing,
                    BufferId buffer);
@@ -231,6 +235,19 @@ bool MergeAttempt::canTakeOver(const Pairing &pairing, Cond when) {
   return true;
 }
 
+/// Whether the copy stays within the scope that ends the stack memory of
+/// `region`.
+bool MergeAttempt::staysInScope(const Buffer &copy, Region *region) const {
+  while (region != trace.body &&
+         !region->getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>())
+    region = region->getParentRegion();
+  return llvm::all_of(copy.aliases, [&](Value alias) -> bool {
+    auto argument = dyn_cast<BlockArgument>(alias);
+    return region->isAncestor(alias.getParentRegion()) &&
+           !(argument && argument.getOwner() == &region->front());
+  });
+}
+
 bool MergeAttempt::canShareLifetime(const Pairing &pairing) {
   const Buffer &source = trace.buffers[pairing.source];
   const Buffer &copy = trace.buffers[pairing.copy];
@@ -270,18 +287,11 @@ bool MergeAttempt::canShareLifetime(const Pairing &pairing) {
         isUsedAfter(copy.timeline.frees, pairing, pairing.source))
       return false;
   }
-  if (source.storage == Storage::Stack) {
-    // The copy must stay within the scope that ends the source.
-    Region *scope = source.origin.getDefiningOp()->getParentRegion();
-    while (scope != trace.body &&
-           !scope->getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>())
-      scope = scope->getParentRegion();
-    return llvm::all_of(copy.aliases, [&](Value alias) -> bool {
-      auto argument = dyn_cast<BlockArgument>(alias);
-      return scope->isAncestor(alias.getParentRegion()) &&
-             !(argument && argument.getOwner() == &scope->front());
-    });
-  }
+  // A memref that was loaded may be of the stack too.
+  if ((source.storage == Storage::Stack ||
+       source.storage == Storage::Unknown) &&
+      !staysInScope(copy, source.origin.getParentRegion()))
+    return false;
   // A free of any shared buffer may be one of the source.
   bool isFreedElsewhere = source.isShared() && !when.implies(source.freed);
   return !isUsedAfter(isFreedElsewhere ? trace.shared.frees

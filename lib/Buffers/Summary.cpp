@@ -2,6 +2,8 @@
 
 #include "Syntax/UnitSource.h"
 
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
 using namespace bufferlens;
 using Result = Summary::Result;
 
@@ -25,12 +27,9 @@ static unsigned getAccesses(const Trace &trace, const Buffer &buffer) {
   return uses;
 }
 
-/// What the scalar arguments must be for one of the events to happen.
-static Summary::Guard findGuard(const Trace &trace, ArrayRef<EventId> events) {
-  Cond when;
-  for (EventId id : events)
-    if (const Event &event = trace.events[id]; event.action != Action::Return)
-      when |= event.when.forgetTermsAfter(trace.argumentOfTerm.size());
+/// What the scalar arguments must be for `when` to hold.
+static Summary::Guard findGuard(const Trace &trace, Cond when) {
+  when = when.forgetTermsAfter(trace.argumentOfTerm.size());
   Summary::Guard guard;
   if (when.isAlways())
     return guard;
@@ -41,6 +40,30 @@ static Summary::Guard findGuard(const Trace &trace, ArrayRef<EventId> events) {
                               test.high, passes});
   }
   return guard;
+}
+
+static Summary::Guard findGuard(const Trace &trace, ArrayRef<EventId> events) {
+  Cond when;
+  for (EventId id : events)
+    if (const Event &event = trace.events[id]; event.action != Action::Return)
+      when |= event.when.forgetTermsAfter(trace.argumentOfTerm.size());
+  return findGuard(trace, when);
+}
+
+/// Such as an alignment that an argument promises, or weak linkage.
+static bool hasUnknownAttributes(Operation *op) {
+  auto isUnknown = [](NamedAttribute attribute) {
+    return attribute.getName() != "llvm.emit_c_interface" &&
+           !attribute.getName().strref().starts_with("bufferization.");
+  };
+  auto function = dyn_cast<FunctionOpInterface>(op);
+  if (!function || llvm::any_of(op->getDiscardableAttrs(), isUnknown))
+    return true;
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
+    if (isa<BaseMemRefType>(type) &&
+        llvm::any_of(function.getArgAttrs(index), isUnknown))
+      return true;
+  return false;
 }
 
 static Summary::Argument summarizeArgument(const Trace &trace,
@@ -77,6 +100,8 @@ static Result summarizeTarget(const Trace &trace, const Target &target) {
     return {.kind = Result::Global, .isProved = isProved};
   if (buffer.storage == Storage::Heap && buffer.escaped.isNever())
     return {.kind = Result::New,
+            .extent = std::min(target.shown->extent, Extent::Unsure),
+            .keepsBase = target.shown->keepsBase,
             .isProved = isProved,
             .allocator = buffer.allocator ? buffer.allocator.str() : ""};
   return {};
@@ -85,6 +110,10 @@ static Result summarizeTarget(const Trace &trace, const Target &target) {
 /// What holds of a result that is one or the other.
 static Result join(Result a, Result b) {
   a.isProved = b.isProved = a.isProved && b.isProved;
+  if (a.kind == Result::New) {
+    a.extent = b.extent = std::max(a.extent, b.extent);
+    a.keepsBase = b.keepsBase = a.keepsBase && b.keepsBase;
+  }
   if (a.allocator != b.allocator)
     a.allocator = b.allocator = "";
   return a == b ? a : Result();
@@ -95,7 +124,8 @@ Summary Summary::of(const Trace &trace) {
     return unknown();
   if (trace.returns.isNever())
     return {.neverReturns = true};
-  Summary summary{.allocates = !trace.allocatingCalls.empty(),
+  Summary summary{.returnGuard = findGuard(trace, trace.returns - trace.aborts),
+                  .allocates = !trace.allocatingCalls.empty(),
                   .elsewhere = trace.doubts.empty() ? 0U : Unproved};
   summary.arguments.resize(trace.body->getNumArguments());
   for (const Buffer &buffer : trace.buffers) {
@@ -134,11 +164,18 @@ Summary Summary::of(const Trace &trace) {
           buffer.storage == Storage::Argument)
         summary.arguments[getArgumentNumber(buffer)] = {Anything};
   }
+  if (hasUnknownAttributes(trace.body->getParentOp())) {
+    summary.elsewhere |= Unproved;
+    for (Argument &argument : summary.arguments)
+      argument.uses |= Unproved;
+    for (Result &result : summary.results)
+      result.isProved = false;
+  }
   return trace.isExhaustive() ? summary : unknown();
 }
 
 std::string Summary::encode() const {
-  if (isUnknown || neverReturns)
+  if ((isUnknown && !aborts) || neverReturns)
     return kUnknownSummary.str();
   return nlohmann::json(*this).dump();
 }
@@ -146,12 +183,13 @@ std::string Summary::encode() const {
 /// Whether all that it says is of arguments that it has.
 static bool isWellFormed(const Summary &summary) {
   size_t count = summary.arguments.size();
+  SmallVector<const Summary::Guard *> guards{&summary.returnGuard};
   for (const Summary::Argument &argument : summary.arguments)
-    for (const Summary::Guard *guard :
-         {&argument.readGuard, &argument.writeGuard})
-      for (const auto &clause : *guard)
-        if (llvm::any_of(clause, [&](auto &p) { return p.argument >= count; }))
-          return false;
+    guards.append({&argument.readGuard, &argument.writeGuard});
+  for (const Summary::Guard *guard : guards)
+    for (const auto &clause : *guard)
+      if (llvm::any_of(clause, [&](auto &p) { return p.argument >= count; }))
+        return false;
   return llvm::all_of(summary.results, [&](const Result &result) {
     return result.kind < Result::Argument || result.argument < count;
   });

@@ -77,6 +77,8 @@ struct Summary {
 
   /// It may do anything.
   static Summary unknown() { return {.isUnknown = true}; }
+  /// It may do anything, and then ends the program or runs for ever.
+  static Summary fatal() { return {.isUnknown = true, .aborts = true}; }
   /// What is assumed of a function without a body.
   static Summary ofDeclaration(unsigned numArguments, unsigned numResults);
   static Summary of(const Trace &trace);
@@ -88,14 +90,17 @@ struct Summary {
   /// No path is known to return yet: where the search in a recursion starts.
   bool neverReturns = false;
   bool isDeclaration = false;
+  /// No call of it returns, or only those for which the guard holds.
+  bool aborts = false;
+  Guard returnGuard;
   /// It holds memory of its own for a while.
   bool allocates = false;
   unsigned elsewhere = 0;
   std::vector<Argument> arguments;
   std::vector<Result> results;
 
-  BUFFERLENS_FIELDS(Summary, isDeclaration, allocates, elsewhere, arguments,
-                    results)
+  BUFFERLENS_FIELDS(Summary, isUnknown, isDeclaration, aborts, returnGuard,
+                    allocates, elsewhere, arguments, results)
 };
 
 using GetSummary = function_ref<const Summary &(CallOpInterface)>;

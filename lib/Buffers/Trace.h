@@ -178,7 +178,7 @@ struct Trace {
     return limit <= Limit::Aliases && !conditions.isExhausted();
   }
   /// Whether it also covers every path, as a safe fix needs.
-  bool isExhaustive() const { return isComplete() && !missesPaths; }
+  bool isExhaustive() const { return isComplete(); }
   ArrayRef<EventId> getEvents(Operation *op) const {
     auto found = eventsByOp.find(op);
     return found == eventsByOp.end() ? ArrayRef<EventId>() : found->second;
@@ -213,10 +213,11 @@ struct Trace {
   DenseMap<Value, Join> joins;
   /// The paths that return, and what each result stands for on them.
   Cond returns;
+  /// The paths on which an assertion fails, here or in a callee.
+  Cond aborts;
   SmallVector<Targets> results;
 
   Limit limit = Limit::None;
-  bool missesPaths = false;
 };
 
 } // namespace bufferlens

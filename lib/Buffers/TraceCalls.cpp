@@ -26,6 +26,11 @@ void Tracer::defineResult(CallOpInterface call, Value result,
   OperandRange arguments = call.getArgOperands();
   if (summary.kind == Result::New) {
     Buffer &buffer = allocate(Storage::Heap, result);
+    if (summary.extent != Extent::Whole || !summary.keepsBase) {
+      assert(buffer.elements == &trace.elements.back());
+      trace.elements.back() = Elements::someOf(result.getType());
+      trace.elements.back().keepsBase = summary.keepsBase;
+    }
     if (!summary.allocator.empty())
       buffer.allocator = StringAttr::get(call.getContext(), summary.allocator);
   } else if (summary.kind == Result::Global) {
@@ -93,6 +98,10 @@ void Tracer::runCall(CallOpInterface call) {
   // A callee's frees come after its uses, of whichever argument.
   for (Value argument : freed)
     record(Action::Free, call, argument);
+  if (summary.aborts)
+    recordAbort(call, Cond::always());
+  else if (isKnown)
+    recordAbort(call, !evaluateGuard(summary.returnGuard, arguments));
 
   for (auto [index, result] : llvm::enumerate(call->getResults()))
     if (isBuffer(result))

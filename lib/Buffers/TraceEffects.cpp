@@ -14,37 +14,44 @@ const Elements *Tracer::keep(Elements elements) {
   return &trace.elements.emplace_back(std::move(elements));
 }
 
+/// All threads of a workgroup see the same buffer, whichever branch they take.
+static void noteMemorySpace(Buffer &buffer, Operation *op) {
+  // NVVM and AMDGPU both give workgroup memory this number.
+  constexpr int64_t kWorkgroupNumber = 3;
+  Attribute space =
+      cast<BaseMemRefType>(buffer.origin.getType()).getMemorySpace();
+  if (!space)
+    return;
+  if (auto number = dyn_cast<IntegerAttr>(space)) {
+    buffer.isPinned = number.getValue() == kWorkgroupNumber;
+    return;
+  }
+  std::string name = StringRef(debugString(space)).lower();
+  buffer.isPinned = StringRef(name).contains("workgroup") ||
+                    StringRef(name).contains("shared");
+  if (space.getDialect().getNamespace() != "gpu")
+    buffer.assumption = {Assumption::MemorySpace, op};
+}
+
 Tracer::Fact Tracer::newBuffer(Storage storage, Value origin) {
   const Elements *all =
       keep(origin ? Elements::allOf(origin.getType()) : Elements());
   Buffer &buffer =
       trace.buffers.emplace_back(Buffer{storage, origin, time, path, all});
+  if (origin)
+    noteMemorySpace(buffer, origin.getDefiningOp()
+                                ? origin.getDefiningOp()
+                                : origin.getParentBlock()->getParentOp());
   if (current->around.unmodelled)
     buffer.assumption = {Assumption::Region, current->around.unmodelled};
   auto id = static_cast<BufferId>(trace.buffers.size() - 1);
   return {.targets = {{id, all, Cond::always()}}};
 }
 
-/// In such a space, all threads that run an allocation get the same buffer.
-static bool isWorkgroupSpace(Attribute space) {
-  // NVVM and AMDGPU both give it this number.
-  constexpr int64_t kWorkgroupNumber = 3;
-  if (auto number = dyn_cast<IntegerAttr>(space))
-    return number.getValue() == kWorkgroupNumber;
-  std::string name = StringRef(debugString(space)).lower();
-  return StringRef(name).contains("workgroup") ||
-         StringRef(name).contains("shared");
-}
-
 Buffer &Tracer::allocate(Storage storage, Value result) {
   Operation *op = result.getDefiningOp();
   Fact fact = newBuffer(storage, result);
   record(Action::Allocate, op, result, fact.targets);
-  Attribute space = cast<BaseMemRefType>(result.getType()).getMemorySpace();
-  if (space && isWorkgroupSpace(space))
-    mark(fact.targets, &Buffer::isPinned);
-  else if (space && !isa<IntegerAttr>(space))
-    assume(fact.targets, {Assumption::MemorySpace, op});
   Buffer &buffer = trace.buffers[fact.targets.front().buffer];
   define(result, std::move(fact));
   return buffer;
@@ -228,8 +235,8 @@ bool Tracer::runAlias(Operation *op) {
   }
   // Such as the shape of a reshape.
   if (!isa<memref::DistinctObjectsOp>(op))
-    for (Value operand : op->getOperands())
-      if (isBuffer(operand) && operand != getViewSource(first))
+    for (Value operand : op->getOperands().drop_front())
+      if (isBuffer(operand))
         record(Action::Read, op, operand);
   return true;
 }
@@ -245,9 +252,12 @@ void Tracer::noteWhatIsUndeclared(Operation *op) {
   // Once bufferized, a tensor may live in any shared buffer.
   if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>))
     touchElsewhere(op, Summary::MayRead | Summary::MayWrite);
-  for (OpOperand &operand : op->getOpOperands())
+  for (OpOperand &operand : op->getOpOperands()) {
     if (isBuffer(operand.get()) && reliesOnAlignment(operand))
       mark(getTargets(operand.get()), &Buffer::needsAlignment);
+    if (isBuffer(operand.get()) && mayCrossRows(operand))
+      mark(getTargets(operand.get()), &Buffer::isLayoutSeen);
+  }
   if (isModelled(op))
     return;
 
@@ -345,7 +355,7 @@ void Tracer::runEffects(MemoryEffectOpInterface op) {
     if (isa<memref::LoadOp, bufferization::ToBufferOp>(op))
       trace.buffers.back().isOpaque = false;
     // Tensor ops may come to write it, once they are bufferized.
-    trace.buffers.back().isPinned = isa<bufferization::ToBufferOp>(op);
+    trace.buffers.back().isPinned |= isa<bufferization::ToBufferOp>(op);
   }
 }
 

@@ -26,6 +26,18 @@ Tracer::Fact Tracer::makeScalar(Value value, const Term &term) {
   return {.truth = trace.conditions.get({.term = term, .condition = value})};
 }
 
+Tracer::Fact Tracer::makeFirstIndex(Value inductionVariable) {
+  auto loop = dyn_cast<LoopLikeOpInterface>(
+      inductionVariable.getParentBlock()->getParentOp());
+  std::optional<OpFoldResult> lower =
+      loop && loop.getSingleInductionVar() == inductionVariable
+          ? loop.getSingleLowerBound()
+          : std::nullopt;
+  std::optional<int64_t> first =
+      lower ? getConstantIntValue(*lower) : std::nullopt;
+  return {.term = first ? constantTerm(*first) : newTerm(Trust::Unsure)};
+}
+
 Term Tracer::getTerm(Value value) {
   if (value.getType().isInteger(1))
     return newTerm(Trust::Flag);
@@ -200,6 +212,7 @@ void Tracer::defineScalars(Operation *op) {
       Term term = combineTerms(op->getOperands());
       // These rule out some values, which the model does not track.
       StringRef name = op->getName().stripDialect();
+      term.isNonNegative = name == "dim" || name == "rank";
       if (name.starts_with("min") || name.starts_with("max") ||
           name == "select")
         term.trust = std::max(term.trust, Trust::Unsure);

@@ -6,10 +6,6 @@
 
 using namespace bufferlens;
 
-/// One iteration to make a buffer, one to hold it, and one to see what that
-/// did.
-static constexpr unsigned kIterationsWhenCarrying = 3;
-
 void Tracer::run() {
   budget = Trace::kBaseSteps + Trace::kStepsPerOp * graph.numOps;
   trace.conditions.setBudget(budget);
@@ -102,127 +98,6 @@ void Tracer::runMembers(unsigned loop) {
   }
 }
 
-/// Most loops look the same on every iteration and are followed once. Others
-/// are followed for as many iterations as it takes to see one iteration affect
-/// another.
-void Tracer::runLoop(unsigned loop) {
-  unsigned header = graph.loops[loop].header;
-  const Node &head = graph.nodes[header];
-  unsigned begin = ++time;
-  unsigned outerRun = std::exchange(loopRun, trace.loopRuns.size());
-  unsigned outerFreed = std::exchange(oldestFreed, ~0U);
-  trace.loopRuns.push_back({.begin = begin,
-                            .parent = outerRun,
-                            .repeats = true,
-                            .lastOuterTerm = numTerms});
-  if (head.opens != FlowGraph::kNone) {
-    enclosureRuns[head.opens] = {begin, firstEventOfOp,
-                                 static_cast<EventId>(trace.events.size())};
-    trace.loopRuns.back().parallelOp = graph.enclosures[head.opens].op;
-  }
-
-  loopStates[loop] = {};
-  unsigned iterations = graph.loops[loop].numExits > 1 ? 2 : 1;
-  bool &carriesBuffers = loopStates[loop].carriesBuffers;
-  SmallVector<Fact, 0> before;
-  for (unsigned &iteration = loopStates[loop].iteration;
-       iteration < iterations && !waiting[header].empty() && !isStopped();) {
-    runMembers(loop);
-    before.clear();
-    for (Value input : head.inputs)
-      before.push_back(getFact(input));
-    Change change = compareCarried(header, before, begin);
-    carriesBuffers |= change.buffers;
-    if (change.buffers || change.flags)
-      iterations = kIterationsWhenCarrying;
-    else if (oldestFreed < begin && head.opens == FlowGraph::kNone)
-      iterations = std::max(iterations, 2U);
-    if (++iteration != kIterationsWhenCarrying - 1 || !change.flags)
-      continue;
-    // Later iterations may see other flags. Forgetting them covers those
-    // iterations, but would part an ownership flag from its buffer.
-    trace.missesPaths |= carriesBuffers;
-    if (!carriesBuffers)
-      for (Arrival &arrival : waiting[header])
-        for (auto [input, fact] : llvm::zip(head.inputs, arrival.facts))
-          if (input.getType().isInteger(1))
-            fact.reset();
-  }
-  leaveLoop(loop);
-
-  trace.loopRuns[loopRun].end = time;
-  trace.loopRuns[loopRun].repeats = !carriesBuffers;
-  loopRun = outerRun;
-  oldestFreed = std::min(oldestFreed, outerFreed);
-}
-
-Tracer::Change Tracer::compareCarried(unsigned header, ArrayRef<Fact> before,
-                                      unsigned loopBegin) {
-  Change change;
-  llvm::SmallDenseMap<BufferId, unsigned> slots;
-  for (auto [slot, fact] : llvm::enumerate(before))
-    for (const Target &target : fact.targets)
-      if (auto [entry, isNew] = slots.try_emplace(target.buffer, slot);
-          entry->second != slot)
-        entry->second = FlowGraph::kNone;
-
-  for (const Arrival &arrival : waiting[header])
-    for (auto [slot, fact] : llvm::enumerate(arrival.facts)) {
-      Value input = graph.nodes[header].inputs[slot];
-      if (input.getType().isInteger(1))
-        change.flags |= !fact || (fact->truth & arrival.when) !=
-                                     (before[slot].truth & arrival.when);
-      if (!isBuffer(input))
-        continue;
-      bool isSame =
-          fact && llvm::all_of(fact->targets, [&](const Target &now) {
-            return llvm::any_of(before[slot].targets, [&](const Target &was) {
-              return was.buffer == now.buffer && *was.shown == *now.shown &&
-                     (now.when & arrival.when).implies(was.when);
-            });
-          });
-      change.buffers |= !isSame;
-      if (isSame || !fact)
-        continue;
-      for (const Target &target : fact->targets) {
-        Buffer &buffer = trace.buffers[target.buffer];
-        buffer.isCarried = true;
-        // It may go on for more iterations than are followed.
-        auto held = slots.find(target.buffer);
-        if (held != slots.end() &&
-            (held->second != slot || buffer.birth > loopBegin))
-          buffer.isPinned = true;
-        // Where it ends up depends on a count that was not followed.
-        const LoopState &state = loopStates[graph.nodes[header].loop];
-        if (held != slots.end() && held->second != slot &&
-            state.iteration == kIterationsWhenCarrying - 1 &&
-            !state.isCountFree)
-          buffer.isOpaque = buffer.isLost = true;
-      }
-    }
-  return change;
-}
-
-/// Takes the paths that would go round again out of the loop.
-void Tracer::leaveLoop(unsigned loop) {
-  SmallVector<Arrival, 0> &arrivals = waiting[graph.loops[loop].header];
-  for (Arrival &arrival : arrivals) {
-    const Node &latch = graph.nodes[arrival.from];
-    const auto *exit =
-        llvm::find_if(latch.edges, [](const Edge &e) { return e.leavesLoop; });
-    if (latch.loop != loop || exit == latch.edges.end())
-      continue;
-    current = &latch;
-    follow(arrival.from, *exit, arrival.when & arrival.canLeave);
-    arrival.when = arrival.when - arrival.canLeave;
-  }
-  llvm::erase_if(arrivals, [](const Arrival &a) { return a.when.isNever(); });
-  loopStates[loop].isLeaving = true;
-  if (!arrivals.empty())
-    runMembers(loop);
-  arrivals.clear();
-}
-
 void Tracer::runNode(unsigned index) {
   const Node &node = graph.nodes[index];
   current = &node;
@@ -276,8 +151,13 @@ Tracer::Fact Tracer::mergeArrivals(ArrayRef<Arrival> arrivals, unsigned index,
                                    Value input, bool isHeader) {
   bool isNumber = !isBuffer(input) && !input.getType().isInteger(1);
   // A number that a loop carries stands for its values in all iterations.
-  if (isNumber && isHeader)
-    return makeUnknown(input, Trust::Unsure);
+  if (isNumber && isHeader) {
+    if (loopStates[current->loop].iteration != 0 || !startsExactly(*current) ||
+        arrivals.size() != 1)
+      return makeUnknown(input, Trust::Unsure);
+    if (!arrivals[0].facts[index])
+      return makeFirstIndex(input);
+  }
   if (arrivals.size() == 1 && arrivals[0].facts[index])
     return *arrivals[0].facts[index];
   if (isNumber)
@@ -325,11 +205,8 @@ void Tracer::runBranch(unsigned index) {
     Cond leaves = choices[exit - node.edges.begin()];
     canLeave = findPathsThatCanLeave(node, leaves);
     // A loop that has gone round once is taken to be able to stop or go on.
-    if (loopStates[node.loop].iteration > 0 && !isLeaving) {
+    if (loopStates[node.loop].iteration > 0 && !isLeaving)
       trace.conditions.grant(leaves);
-      loopStates[node.loop].isCountFree |=
-          trace.conditions.dependsOnInput(leaves);
-    }
   }
   for (auto [edge, choice] : llvm::zip_equal(node.edges, choices)) {
     Cond when = path & choice;

@@ -52,8 +52,6 @@ private:
     unsigned iteration = 0;
     /// The iterations have been followed; paths now take the first way out.
     bool isLeaving = false;
-    /// The function's inputs decide how many iterations it makes.
-    bool isCountFree = false;
     /// Some iteration passes on other buffers than it got.
     bool carriesBuffers = false;
   };
@@ -63,12 +61,35 @@ private:
     bool flags = false;
   };
 
-  // Tracer.cpp: nodes, edges and loops.
-  void runMembers(unsigned loop);
+  /// A buffer that a carried value may stand for, whichever iteration it is.
+  struct Held {
+    size_t slot;
+    Value origin;
+    /// Unless the loop made it.
+    BufferId outer;
+    const Elements *shown;
+    /// Without the loop's own predicates.
+    Cond when;
+  };
+
+  // TraceLoops.cpp: how often a loop is followed.
   void runLoop(unsigned loop);
+  void beginLoopRun();
+  void endLoopRun();
+  /// A loop that carries buffers often treats its first iteration apart, as in
+  /// `if (i != 0) free`, so that one is followed with its real numbers.
+  static bool startsExactly(const Node &header) {
+    return llvm::any_of(header.inputs, isBuffer);
+  }
+  SmallVector<Held> listHeld(unsigned header, unsigned loopBegin);
+  static bool isCoveredBy(ArrayRef<Held> now, ArrayRef<Held> before);
+  void forgetCarried(unsigned header, bool withBuffers);
   Change compareCarried(unsigned header, ArrayRef<Fact> before,
                         unsigned loopBegin);
   void leaveLoop(unsigned loop);
+
+  // Tracer.cpp: nodes and edges.
+  void runMembers(unsigned loop);
   void runNode(unsigned index);
   Fact mergeArrivals(ArrayRef<Arrival> arrivals, unsigned index, Value input,
                      bool isHeader);
@@ -96,6 +117,7 @@ private:
   Cond getTruth(Value value) { return getFact(value).truth; }
   Cond newChoice(Trust trust) { return trace.conditions.get({newTerm(trust)}); }
   Fact makeScalar(Value value, const Term &term);
+  Fact makeFirstIndex(Value inductionVariable);
 
   // TraceEffects.cpp: what ops do to buffers.
   void runOp(Operation *op);
@@ -103,6 +125,7 @@ private:
   void runEffects(MemoryEffectOpInterface op);
   void runUndeclared(Operation *op);
   void runAssertion(Operation *op, Value predicate);
+  void recordAbort(Operation *op, Cond when);
   void runDealloc(bufferization::DeallocOp op);
   void noteWhatIsUndeclared(Operation *op);
   void assume(const Targets &targets, Assumption assumption);

@@ -11,20 +11,43 @@ using namespace bufferlens;
 static constexpr size_t kValidationBudget = 2 << 20;
 static constexpr size_t kMinValidations = 4;
 
-/// Whether the op's text stops where more must follow.
+static bool isCutShort(const Token &token) {
+  bool isLoneSigil =
+      token.text.size() == 1 && StringRef("%^@#!").contains(token.text);
+  return isLoneSigil ||
+         (token.is(Token::String) &&
+          (token.text.size() < 2 || !token.text.ends_with("\"")));
+}
+
+/// Whether the text of an unknown op stops where more must follow. Only its
+/// head counts if it holds other ops.
 static bool isHalfTyped(const ParsedUnit &unit, Operation *op) {
   const SourceMap &map = unit.getMap();
   const OpSource *source = map.lookUp(op);
-  if (!source || op->isRegistered() || op->getNumRegions() != 0)
+  if (!source || op->isRegistered())
     return false;
-  std::vector<Token> tokens = tokenize(unit.getText(), source->span);
+  Span own = source->span;
+  for (Region &region : op->getRegions())
+    if (!region.getOps().empty())
+      own.end = std::clamp(map.locate(&*region.op_begin()).span.begin,
+                           source->name.end, own.end);
+
+  std::vector<Token> tokens = tokenize(unit.getText(), own);
   int open = 0;
-  for (const Token &token : tokens)
-    open += static_cast<int>(token.isAnyOf("([{")) -
-            static_cast<int>(token.isAnyOf(")]}"));
-  return open != 0 || tokens.back().isAnyOf(",:=<") ||
-         tokens.back().is(Token::Arrow) ||
-         llvm::any_of(map.getOccurrences(source->span),
+  for (auto [previous, token] : llvm::zip(tokens, llvm::drop_begin(tokens))) {
+    if (isCutShort(token) || (previous.is(',') && token.isAnyOf(")]{")))
+      return true;
+    // In `a <= b` and `d0 >= 0`, it is no bracket.
+    bool isComparison = unit.getText().substr(token.getEnd()).starts_with("=");
+    open += static_cast<int>(token.isAnyOf(isComparison ? "([{" : "([{<")) -
+            static_cast<int>(token.isAnyOf(isComparison ? ")]}" : ")]}>"));
+  }
+  if (own != source->span)
+    return false;
+  const Token &last = tokens.back();
+  return open > 0 || last.isAnyOf(",:=") || last.is(Token::Arrow) ||
+         last.is("to") || last.is("into") ||
+         llvm::any_of(map.getOccurrences(own),
                       [](const Occurrence &o) { return !o.value && !o.block; });
 }
 

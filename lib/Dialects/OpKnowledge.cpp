@@ -95,12 +95,12 @@ std::string Assumption::describe() const {
     return quoteCallee(op) + ", which has no body, keeps no buffer and "
                              "returns only new ones";
   case Callee:
-    return "the ops and functions that " + quoteCallee(op) +
-           " uses do only what they declare";
+    return quoteCallee(op) +
+           ", its attributes and its callees do only what they declare";
   case Threads:
     return "no other iteration of " + name + " uses the same elements";
   case MemorySpace:
-    return "nothing else can see the memory space of " + name;
+    return "nothing else can see the memory space that " + name + " uses";
   case Strides:
     return "the strides of " + name + " are those that its type implies";
   case SharedWithTensor:

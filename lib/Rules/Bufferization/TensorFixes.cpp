@@ -33,13 +33,14 @@ static bool joinsTensorAndBuffer(Operation *op) {
 }
 
 Assumption bufferlens::findMemorySharedWithTensors(func::FuncOp function) {
-  // A caller may pass a tensor and the buffer that it came from.
-  if (llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<TensorType>) &&
-      llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<BaseMemRefType>))
-    return {Assumption::SharedWithTensor, function};
+  // A caller may pass a tensor that lives in any buffer that is used here.
+  bool takesTensors =
+      llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<TensorType>);
   Assumption found;
   function.walk([&](Operation *op) {
-    if (!found && joinsTensorAndBuffer(op))
+    bool usesBuffer =
+        llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
+    if (!found && (joinsTensorAndBuffer(op) || (takesTensors && usesBuffer)))
       found = {Assumption::SharedWithTensor, op};
   });
   return found;
@@ -71,8 +72,9 @@ Assumption bufferlens::findGuard(Operation *first, Operation *last,
   for (Operation &passed :
        llvm::make_range(first->getIterator(), last->getIterator()))
     passed.walk([&](Operation *op) {
-      bool mayNotReturn = isa<CallOpInterface>(op) || !isModelled(op);
-      if (!found && (isa<cf::AssertOp>(op) || (mayTrap && mayNotReturn)))
+      // A callee may also write the buffer that a tensor lives in.
+      if (!found && (isa<cf::AssertOp, CallOpInterface>(op) ||
+                     (!isModelled(op) && (mayTrap || !isMemoryEffectFree(op)))))
         found = {Assumption::Guard, op};
     });
   return found;

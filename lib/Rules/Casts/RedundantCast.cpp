@@ -172,6 +172,27 @@ static std::optional<Shortcut> undoToTensor(ToBufferOp toBuffer) {
   return Shortcut{toTensor.getBuffer(), {toTensor}};
 }
 
+/// Whether no other op uses the tensor, or one that may share its memory.
+static bool isUsedOnlyOnce(Value tensor, Block *block, unsigned depth = 0) {
+  Operation *producer = tensor.getDefiningOp();
+  if (!tensor.hasOneUse() || tensor.getParentBlock() != block ||
+      depth > kMaxFruitlessSteps)
+    return false;
+  if (!producer)
+    return isa<FunctionOpInterface>(block->getParentOp()) &&
+           block->isEntryBlock();
+  auto destinationStyle = dyn_cast<DestinationStyleOpInterface>(producer);
+  if (destinationStyle)
+    return isUsedOnlyOnce(
+        destinationStyle.getTiedOpOperand(cast<OpResult>(tensor))->get(), block,
+        depth + 1);
+  return producer->getNumRegions() == 0 && producer->getNumResults() == 1 &&
+         llvm::all_of(producer->getOperands(), [&](Value operand) {
+           return !isa<ShapedType>(operand.getType()) ||
+                  isUsedOnlyOnce(operand, block, depth + 1);
+         });
+}
+
 /// `to_tensor(to_buffer(%t))` is `%t`. But it hides from bufferization that the
 /// two share memory, so any other use of either may see a write in place.
 static std::optional<Shortcut> undoToBuffer(ToTensorOp toTensor) {
@@ -180,8 +201,8 @@ static std::optional<Shortcut> undoToBuffer(ToTensorOp toTensor) {
       !(toBuffer.getReadOnly() || toBuffer->hasOneUse()))
     return std::nullopt;
   Shortcut shortcut{toBuffer.getTensor(), {toBuffer}};
-  if (!toBuffer->hasOneUse() || !toBuffer.getTensor().hasOneUse() ||
-      toBuffer->getBlock() != toTensor->getBlock())
+  if (!toBuffer->hasOneUse() ||
+      !isUsedOnlyOnce(toBuffer.getTensor(), toTensor->getBlock()))
     shortcut.assumption = {Assumption::SharedWithTensor, toBuffer};
   return shortcut;
 }
