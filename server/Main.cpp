@@ -1,6 +1,6 @@
 #include "bufferlens/Main.h"
 
-#include "Check/SimplifyPass.h"
+#include "Check/Passes.h"
 #include "Cli/Command.h"
 #include "Cli/ProjectFlags.h"
 #include "Cli/Streams.h"
@@ -43,7 +43,7 @@ int bufferlens::bufferlensMain(int argc, char **argv,
   auto *chosen = llvm::find_if(commands, [](auto &c) { return c->isChosen(); });
   Command &command = chosen == std::end(commands) ? *serve : **chosen;
 
-  registerSimplifyPass();
+  registerPasses();
   EventLoop loop;
   WorkerPool pool(loop, {registry, isExplainedByRule});
   Environment environment{pool};

@@ -32,7 +32,7 @@ uint32_t Conditions::makeNode(uint32_t test, uint32_t ifFails,
     nodes.push_back({test, ifFails, ifPasses,
                      term.trust == Trust::Flag || a.hasFlag || b.hasFlag,
                      isUntrusted || a.hasUntrusted || b.hasUntrusted,
-                     term.inputs != 0 || a.hasInput || b.hasInput,
+
                      (isUntrusted ? term.inputs : 0) | a.untrustedInputs |
                          b.untrustedInputs,
                      std::max({term.id, a.lastTerm, b.lastTerm})});

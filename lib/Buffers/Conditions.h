@@ -116,7 +116,7 @@ public:
   std::optional<TestOutcome> getSoleTest(Cond cond) const;
   /// If the condition is one unsure test, accepts that it can go either way.
   void grant(Cond cond);
-  bool dependsOnInput(Cond cond) const { return nodes[cond.edge / 2].hasInput; }
+
   bool dependsOnFlag(Cond cond) const { return nodes[cond.edge / 2].hasFlag; }
 
   /// Finds inputs for which `bad` holds whenever `context` does, whichever way
@@ -134,7 +134,7 @@ private:
     uint32_t ifPasses = 0;
     bool hasFlag = false;
     bool hasUntrusted = false;
-    bool hasInput = false;
+
     uint64_t untrustedInputs = 0;
     unsigned lastTerm = 0;
   };

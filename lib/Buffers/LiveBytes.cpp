@@ -273,7 +273,7 @@ static LiveBytes count(Trace &trace, Counter::Options options) {
     live = Counter(trace, options).run();
   }
   trace.conditions.setBudget(budget);
-  live->peak.isExact &= trace.isExhaustive();
+  live->peak.isExact &= trace.isComplete();
   return std::move(*live);
 }
 

@@ -99,7 +99,7 @@ LiveRanges::LiveRanges(const Trace &trace) {
       continue;
     allocations.push_back(getIndex(event.op));
     made[buffer.origin].push_back(event.buffer);
-    if (!buffer.isFixable() || !trace.isExhaustive())
+    if (!buffer.isFixable() || !trace.isComplete())
       unfit.insert(buffer.origin);
   }
   for (std::vector<unsigned> *list : {&allocations, &frees}) {

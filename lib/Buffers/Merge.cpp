@@ -290,7 +290,7 @@ bool MergeAttempt::canShareLifetime(const Pairing &pairing) {
   // A memref that was loaded may be of the stack too.
   if ((source.storage == Storage::Stack ||
        source.storage == Storage::Unknown) &&
-      !staysInScope(copy, source.origin.getParentRegion()))
+      !staysInScope(copy, Value(source.origin).getParentRegion()))
     return false;
   // A free of any shared buffer may be one of the source.
   bool isFreedElsewhere = source.isShared() && !when.implies(source.freed);
@@ -462,7 +462,7 @@ std::optional<Merge> MergeAttempt::run() {
 }
 
 std::optional<Merge> MergePlanner::plan(Operation *copy) {
-  if (!trace.isExhaustive())
+  if (!trace.isComplete())
     return std::nullopt;
   return MergeAttempt(*this, copy).run();
 }

@@ -120,7 +120,7 @@ static Result join(Result a, Result b) {
 }
 
 Summary Summary::of(const Trace &trace) {
-  if (!trace.isExhaustive() || trace.controlAssumption)
+  if (!trace.isComplete() || trace.controlAssumption)
     return unknown();
   if (trace.returns.isNever())
     return {.neverReturns = true};
@@ -171,7 +171,7 @@ Summary Summary::of(const Trace &trace) {
     for (Result &result : summary.results)
       result.isProved = false;
   }
-  return trace.isExhaustive() ? summary : unknown();
+  return trace.isComplete() ? summary : unknown();
 }
 
 std::string Summary::encode() const {

@@ -177,8 +177,6 @@ struct Trace {
   bool isComplete() const {
     return limit <= Limit::Aliases && !conditions.isExhausted();
   }
-  /// Whether it also covers every path, as a safe fix needs.
-  bool isExhaustive() const { return isComplete(); }
   ArrayRef<EventId> getEvents(Operation *op) const {
     auto found = eventsByOp.find(op);
     return found == eventsByOp.end() ? ArrayRef<EventId>() : found->second;
@@ -218,6 +216,8 @@ struct Trace {
   SmallVector<Targets> results;
 
   Limit limit = Limit::None;
+  /// The buffers that some loop carries were lost sight of.
+  bool hasUnsettledLoop = false;
 };
 
 } // namespace bufferlens

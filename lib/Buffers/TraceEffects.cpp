@@ -174,9 +174,14 @@ void Tracer::runAssertion(Operation *op, Value predicate) {
   Cond holds = getTruth(predicate);
   if (!path.meets(holds))
     path = {};
+  recordAbort(op, !holds);
+}
+
+void Tracer::recordAbort(Operation *op, Cond when) {
+  trace.aborts |= path & when;
   record(
       Action::Abort, op, nullptr,
-      {{Trace::kElsewhere, trace.buffers[Trace::kElsewhere].elements, !holds}});
+      {{Trace::kElsewhere, trace.buffers[Trace::kElsewhere].elements, when}});
 }
 
 /// Handles the ops that only give a buffer another name, or take its address.

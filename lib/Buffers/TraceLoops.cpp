@@ -77,12 +77,17 @@ void Tracer::runLoop(unsigned loop) {
   if (isSettled || waiting[header].empty() || isStopped()) {
     leaveLoop(loop);
   } else {
+    trace.hasUnsettledLoop = true;
+    size_t numKnown = trace.buffers.size();
     beginLoopRun();
     forgetCarried(header, /*withBuffers=*/true);
     runMembers(loop);
     forgetCarried(header, /*withBuffers=*/true);
     leaveLoop(loop);
     endLoopRun();
+    // Unknown flags decide what becomes of these.
+    for (Buffer &buffer : llvm::drop_begin(trace.buffers, numKnown))
+      buffer.isOpaque = true;
   }
   endLoopRun();
   oldestFreed = std::min(oldestFreed, outerFreed);

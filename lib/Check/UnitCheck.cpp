@@ -3,7 +3,11 @@
 #include "Buffers/BufferModel.h"
 #include "Rewrite/Compatibility.h"
 #include "Rewrite/Validation.h"
+#include "Rules/Waste/Arena.h"
+#include "Rules/Waste/MemoryPlan.h"
 #include "Syntax/Directives.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
 
 using namespace bufferlens;
 
@@ -118,7 +122,7 @@ Finding Analysis::describe(const Report &report) const {
                                      : locate(report.op),
                   report.message};
   finding.unnecessary = report.unnecessary;
-  finding.isSummedUp = report.isSummedUp;
+  finding.isSummedUp = report.sum != nullptr;
   for (const auto &[anchor, message] : report.notes) {
     // A place in a callee is not known here, and would move with its edits.
     Span span = locate(anchor);
@@ -166,6 +170,18 @@ static uint64_t identify(const Fix &fix) {
   return hash;
 }
 
+static PlannedSavings getSavings(Analysis &analysis, Operation *function) {
+  const MemoryPlan &plan = *llvm::find_if(
+      analysis.context.getAnalysis<MemoryPlans>(),
+      [&](const MemoryPlan &plan) { return plan.function == function; });
+  auto saved = [&](size_t MemoryCost::*count) {
+    return static_cast<int64_t>(plan.before.*count - plan.after.*count);
+  };
+  return {analysis.map.locate(function).span.begin,
+          saved(&MemoryCost::allocations), saved(&MemoryCost::copies),
+          plan.after.peak.amount};
+}
+
 UnitReport bufferlens::checkUnit(const ParsedUnit &unit,
                                  const CheckOptions &options, Stage stage,
                                  std::optional<Span> fixesIn) {
@@ -210,9 +226,11 @@ UnitReport bufferlens::checkUnit(const ParsedUnit &unit,
       if (known->second.empty())
         finding.fix.reset();
     }
-    if (finding.fix && counted.insert(fix).second &&
+    if (finding.fix && !finding.isSummedUp && counted.insert(fix).second &&
         edits.insert(identify(*fix)).second)
       result.fixes.push_back(finding.span.begin);
+    if (report.rule == &kExcessMemory && finding.fix && finding.fix->safe)
+      result.savings.push_back(getSavings(analysis, report.op));
   }
   // From the last hint's op to the end of the code on its line.
   Span code;
@@ -312,4 +330,14 @@ TextEdits bufferlens::fixUnit(const ParsedUnit &unit,
     latest = std::move(edited.unit);
   }
   return edits;
+}
+
+TextEdits bufferlens::packUnit(const ParsedUnit &unit) {
+  if (!unit.getRoot())
+    return {};
+  Subject subject = describeSubject(unit, {});
+  if (subject.isUnfinished)
+    return {};
+  subject.root->getContext()->loadDialect<arith::ArithDialect>();
+  return rewriteText(unit, packIntoArenas(BufferModel(subject))).edits;
 }

@@ -67,7 +67,7 @@ void bufferlens::assessAccuracy(FunctionMemory &memory, const Trace &trace,
   if (!trace.isComplete())
     memory.addNote(Accuracy::Unknown,
                    "the function is too complex to follow to its end");
-  else if (trace.missesPaths)
+  else if (trace.hasUnsettledLoop)
     memory.addNote(Accuracy::Unknown,
                    "later iterations of a loop may take paths that are not "
                    "followed");

@@ -100,7 +100,8 @@ std::string FunctionMemory::summarize() const {
 }
 
 std::string FunctionMemory::summarizeFixes() const {
-  return "after the safe fixes: " + listFigures(afterFixes.value(), accuracy);
+  return "after the fix of excess-memory: " +
+         listFigures(afterFixes.value(), accuracy);
 }
 
 std::string FunctionMemory::describeIdleAtPeak() const {

@@ -91,7 +91,7 @@ enum class Accuracy : uint8_t {
   Unknown
 };
 
-/// What a function would need once all its safe fixes are applied.
+/// What a function would need once the fix of `excess-memory` is applied.
 struct FixedFigures {
   size_t allocations = 0;
   size_t copies = 0;
@@ -144,7 +144,7 @@ struct FunctionMemory {
   size_t copies = 0;
   /// The first moment with the most static bytes.
   size_t peak = 0;
-  /// Set if the fixes would lower some figure.
+  /// Set if there is such a fix, and it is safe.
   std::optional<FixedFigures> afterFixes;
 
   BUFFERLENS_FIELDS(FunctionMemory, function, offset, endOffset, isBufferized,

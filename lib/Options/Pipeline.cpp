@@ -78,12 +78,17 @@ struct Preset {
 
 static std::vector<Preset> getPresets(const PresetOptions &options) {
   PassCall canonicalize = {{}, "canonicalize", ""};
+  PassCall simplify = {{}, "bufferlens-simplify", ""};
+  PassCall cse = {{}, "cse", ""};
   PassCall bufferize = getBufferizeCall(options);
   PassCall dealloc = getDeallocCall(options);
   return {{"canonicalize", "MLIR's canonicalizer", {canonicalize}},
           {"cleanup",
            "The safe fixes of Bufferlens, the canonicalizer and CSE",
-           {{{}, "bufferlens-simplify", ""}, canonicalize, {{}, "cse", ""}}},
+           {simplify, canonicalize, cse}},
+          {"pack",
+           "That cleanup, then one arena for each function's static buffers",
+           {simplify, canonicalize, cse, {{}, "bufferlens-pack", ""}}},
           {"bufferize", "One-Shot Bufferize, with no deallocs", {bufferize}},
           {"bufferize-dealloc",
            "One-Shot Bufferize, then ownership-based deallocation",

@@ -65,9 +65,14 @@ void RuleContext::dropSubsumed() {
         if (step.kind == Rewrite::Kind::Erase)
           removedBy.try_emplace(step.op, &report);
   }
+  // Nor is a sum shown whose parts are all gone.
+  DenseMap<const Fix *, bool> hasParts;
+  for (const Report &report : reports)
+    if (report.sum)
+      hasParts[report.sum] |= !subsumed.contains(&report);
   std::deque<Report> kept;
   for (Report &report : reports)
-    if (!subsumed.contains(&report))
+    if (!subsumed.contains(&report) && hasParts.lookup_or(report.fix.get(), true))
       kept.push_back(std::move(report));
   reports = std::move(kept);
 }
@@ -142,7 +147,7 @@ SmallVector<const Fix *> RuleContext::getFixes(bool safe, bool summedUp) const {
   SetVector<const Fix *> fixes;
   for (const Report &report : reports)
     if (report.fix && report.fix->isSafe() == safe &&
-        report.isSummedUp == summedUp)
+        (report.sum != nullptr) == summedUp)
       fixes.insert(report.fix.get());
   return SmallVector<const Fix *>(fixes.getArrayRef());
 }

@@ -80,8 +80,8 @@ struct Report {
   /// It only points at another op that its fix touches, and so is shown only if
   /// some other report offers that fix.
   bool isSecondary = false;
-  /// Another report sums it up, and has a fix that takes the place of its own.
-  bool isSummedUp = false;
+  /// The fix of the report that sums it up, which takes the place of its own.
+  const Fix *sum = nullptr;
   /// Of the reports of a rule on one topic, only the first is shown.
   StringRef topic;
   /// Reports may share a fix; silencing one of them then withholds it.

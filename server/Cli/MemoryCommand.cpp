@@ -136,9 +136,10 @@ int MemoryCommand::run(Environment &environment) {
     return reportTrouble(
         "--max-peak takes a size, such as 4096 or 64MiB, not '" + maxPeak +
         "'");
-  // The check is wanted only for its errors and its summaries of callees.
+  // The check is wanted only for its errors, its summaries of callees, and the
+  // plan that its rules on waste make.
   for (const Rule *rule : getRules())
-    if (rule->check || rule->checkBufferization)
+    if ((rule->check || rule->checkBufferization) && !rule->isSlow)
       environment.overrides["rules"][rule->name.str()] = "off";
   CheckSetup setup{&environment.pool,
                    loadSettings(path, environment.overrides)};

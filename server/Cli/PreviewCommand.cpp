@@ -29,7 +29,7 @@ private:
   cl::opt<std::string> pipeline{
       "pipeline",
       cl::init("canonicalize"),
-      cl::desc("canonicalize (the default), cleanup, bufferize, "
+      cl::desc("canonicalize (the default), cleanup, pack, bufferize, "
                "bufferize-dealloc, dealloc, run-line, or a textual pipeline"),
       cl::value_desc("passes"),
       cl::sub(subcommand),

@@ -228,6 +228,18 @@ bool DocumentCheck::isAnalysed(unsigned unit) const {
          (!units[unit].bufferization || units[unit].bufferization->outcome);
 }
 
+bool DocumentCheck::isCheckedThoroughly(unsigned unit) const {
+  return isChecked(unit) &&
+         (!units[unit].thorough || units[unit].thorough->outcome);
+}
+
+const CachedReport *DocumentCheck::getFullestReport(unsigned unit) const {
+  const CachedReport *thorough = units[unit].thorough.get();
+  return thorough && thorough->outcome && thorough->outcome->result
+             ? thorough
+             : getReport(unit, Stage::Buffers);
+}
+
 const CachedReport *DocumentCheck::getReport(unsigned unit, Stage stage) const {
   const CachedReport *report = stage == Stage::Buffers
                                    ? units[unit].buffers.get()

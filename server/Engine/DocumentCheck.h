@@ -56,6 +56,8 @@ public:
                              std::vector<Finding> findings) const;
   /// Null until it is known. Its offsets are those of the unit's source.
   const CachedReport *getReport(unsigned unit, Stage stage) const;
+  /// That of `Stage::Buffers`, with the slow rules once they have run.
+  const CachedReport *getFullestReport(unsigned unit) const;
   std::vector<LineHint> getHints(unsigned unit) const;
 
   /// False for a unit past a limit, or one that has killed a worker.
@@ -66,6 +68,8 @@ public:
   bool isChecked(unsigned unit) const { return units[unit].isChecked; }
   /// Whether it also has those of bufferization.
   bool isAnalysed(unsigned unit) const;
+  /// Whether it is checked, and the slow rules have run on it.
+  bool isCheckedThoroughly(unsigned unit) const;
 
 private:
   /// The checks that a unit can get.

@@ -41,6 +41,21 @@ static bool isNeverDeallocated(const Document &document) {
   return bufferizes;
 }
 
+/// The plan is of the function as written, so it says nothing of one that is
+/// shown bufferized.
+static void addSavings(const DocumentCheck &check, unsigned unit,
+                       FunctionMemory &memory) {
+  const CachedReport *report = check.getFullestReport(unit);
+  if (!report || !report->outcome->result || memory.isBufferized)
+    return;
+  UnitMap map(check.getOutline(), unit, report->sourceBegin);
+  for (const PlannedSavings &savings : report->outcome->result->savings)
+    if (map.toDocument(savings.function) == memory.offset)
+      memory.afterFixes = {memory.allocations - savings.allocationsSaved,
+                           memory.copies - savings.copiesSaved,
+                           savings.peakAfter};
+}
+
 static Handle fetch(const DocumentCheck &check, unsigned unit, Stage stage,
                     Lane lane, Done done) {
   MemoryJob job{check.getSource(unit, stage),
@@ -54,8 +69,10 @@ static Handle fetch(const DocumentCheck &check, unsigned unit, Stage stage,
                  done = std::move(done)](MemoryOutcome outcome) {
     UnitMap map(check.getOutline(), unit, begin);
     if (outcome.result)
-      for (FunctionMemory &function : *outcome.result)
+      for (FunctionMemory &function : *outcome.result) {
         function.forEachOffset([&](size_t &at) { at = map.toDocument(at); });
+        addSavings(check, unit, function);
+      }
     done(std::move(outcome));
   };
 

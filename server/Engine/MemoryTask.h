@@ -11,7 +11,8 @@ using MemoryOutcome = Outcome<std::vector<FunctionMemory>>;
 
 /// The unit must be checked and readable, and `check` must outlive the handle.
 /// It may call back at once. Where bufferizing kills the worker, the functions
-/// are given as written, with a note.
+/// are given as written, with a note. What fixes would save is known once the
+/// unit is checked thoroughly.
 [[nodiscard]] Handle startMemory(const DocumentCheck &check, unsigned unit,
                                  bool bufferize, Lane slowLane,
                                  std::function<void(MemoryOutcome)> done);

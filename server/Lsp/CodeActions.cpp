@@ -9,6 +9,7 @@ static const DeferredAction *const kDeferredActions[] = {
     &kFixAllAction,
     &kCanonicalFormAction,
     &kInsertDeallocsAction,
+    &kPackAction,
 };
 
 /// A selection of many functions gets the quick fixes of its first ones.

@@ -22,5 +22,6 @@ struct DeferredAction {
 extern const DeferredAction kFixAllAction;
 extern const DeferredAction kCanonicalFormAction;
 extern const DeferredAction kInsertDeallocsAction;
+extern const DeferredAction kPackAction;
 
 } // namespace bufferlens

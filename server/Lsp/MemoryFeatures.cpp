@@ -72,6 +72,18 @@ static void withMemory(Request &request, const SmallVector<unsigned> &units,
   });
 }
 
+/// Waits for the slow rules, whose plan the view and the lenses show.
+static void whenPlanned(Request &request, const SmallVector<unsigned> &units,
+                        std::function<void()> then) {
+  request.when(
+      [&request, units] {
+        return llvm::all_of(units, [&](unsigned unit) {
+          return request.check->isCheckedThoroughly(unit);
+        });
+      },
+      std::move(then));
+}
+
 static void showMemory(Request &request, const MemoryParams &params,
                        Reply<std::optional<MemoryView>> reply) {
   size_t offset = request.getOffset(params.position);
@@ -91,14 +103,17 @@ static void showMemory(Request &request, const MemoryParams &params,
                                  params.width.value_or(kDefaultSvgWidth))});
     reply(std::nullopt);
   };
-  withMemory(request, {unit}, /*bufferize=*/true, Lane::Requested, show);
+  whenPlanned(request, {unit}, [=, &request] {
+    withMemory(request, {unit}, /*bufferize=*/true, Lane::Requested, show);
+  });
 }
 
 static size_t countFixes(const DocumentCheck &check, Span function) {
   unsigned unit = check.getOutline().findUnit(function.begin);
   size_t count = 0;
-  for (Stage stage : {Stage::Buffers, Stage::Bufferization}) {
-    const CachedReport *report = check.getReport(unit, stage);
+  for (const CachedReport *report :
+       {check.getFullestReport(unit),
+        check.getReport(unit, Stage::Bufferization)}) {
     if (!report || !report->outcome->result)
       continue;
     UnitMap map(check.getOutline(), unit, report->sourceBegin);
@@ -127,7 +142,8 @@ static CodeLens makeLens(const Request &request, size_t offset,
 static CodeLens makeMemoryLens(const Request &request,
                                const FunctionMemory &function) {
   std::string title = function.summarize();
-  if (function.afterFixes && function.afterFixes->peak < function.getPeak())
+  if (function.afterFixes &&
+      function.afterFixes->peak.str() != function.getPeak().str())
     title += ", could be " + function.afterFixes->peak.str();
   if (!function.notes.empty() && function.accuracy == Accuracy::Exact)
     title += " (approximate)";
@@ -148,7 +164,9 @@ static void addPreviewLens(const Request &request, size_t offset,
 static void withLensMemory(Request &request, const SmallVector<unsigned> &units,
                            std::function<void(Functions)> then) {
   request.whenReported(units, Stage::Bufferization, [=, &request] {
-    withMemory(request, units, true, Lane::Slow, then);
+    whenPlanned(request, units, [=, &request] {
+      withMemory(request, units, /*bufferize=*/true, Lane::Slow, then);
+    });
   });
 }
 

@@ -1,4 +1,5 @@
-// Code actions that replace a function by what a preset makes of it.
+// Code actions that do to a whole function what a preset does.
+#include "Check/UnitCheck.h"
 #include "Dialects/ForeignDialects.h"
 #include "Lsp/DeferredAction.h"
 #include "Preview/Replacement.h"
@@ -23,6 +24,16 @@ struct ReplacementJob {
   PreviewRequest request;
   bool mustFree = false;
   BUFFERLENS_FIELDS(ReplacementJob, request, mustFree)
+};
+
+struct PackJob {
+  static constexpr llvm::StringLiteral kName = "pack";
+  using Result = TextEdits;
+
+  Result run(Worker &worker) const { return packUnit(worker.parse(source)); }
+
+  UnitSource source;
+  BUFFERLENS_FIELDS(PackJob, source)
 };
 } // namespace
 
@@ -62,19 +73,23 @@ static bool offersCanonicalForm(const DocumentCheck &check, size_t offset) {
   return item && isOnHead(check.getDocument(), *item, offset);
 }
 
-/// Whether the function may get a buffer, and frees none.
-static bool lacksDeallocs(const Document &document, unsigned index) {
+/// How many ops of the function have one of these names.
+static size_t countOps(const Document &document, unsigned index,
+                       ArrayRef<StringRef> names) {
   const Item &item = document.getOutline().items[index];
   Lexer lexer(document.getText(), item.locate(item.body));
-  bool mayAllocate = false;
-  for (Token token = lexer.next(); !token.is(Token::End);
-       token = lexer.next()) {
-    StringRef name = token.getName();
-    if (name == "memref.dealloc" || name == "bufferization.dealloc")
-      return false;
-    mayAllocate |= name == "memref.alloc" || name == "bufferization.clone";
-  }
-  return mayAllocate;
+  size_t count = 0;
+  for (Token token = lexer.next(); !token.is(Token::End); token = lexer.next())
+    count += llvm::is_contained(names, token.getName());
+  return count;
+}
+
+/// Whether the function may get a buffer, and frees none.
+static bool lacksDeallocs(const Document &document, unsigned index) {
+  return countOps(document, index,
+                  {"memref.dealloc", "bufferization.dealloc"}) == 0 &&
+         countOps(document, index, {"memref.alloc", "bufferization.clone"}) !=
+             0;
 }
 
 static bool offersDeallocs(const DocumentCheck &check, size_t offset) {
@@ -125,3 +140,35 @@ const DeferredAction bufferlens::kInsertDeallocsAction = {
     [](Request &request, size_t offset, DeferredAction::Done done) {
       replaceFunction(request, offset, "dealloc", std::move(done));
     }};
+
+static bool offersArena(const DocumentCheck &check, size_t offset) {
+  const Document &document = check.getDocument();
+  std::optional<unsigned> item = findFunction(document, offset);
+  return item && isOnHead(document, *item, offset) &&
+         countOps(document, *item, {"memref.dealloc"}) > 1;
+}
+
+static void packFunction(Request &request, size_t offset,
+                         DeferredAction::Done done) {
+  const Outline &outline = request.getDocument().getOutline();
+  unsigned unit = outline.findUnit(offset);
+  if (unit == kNone)
+    return done({}, "there is no function here");
+  PackJob job{request.check->getSource(unit)};
+  UnitMap map(outline, unit, job.source.span.begin);
+  request.keep(request.server.pool.submit(
+      job, {Lane::Requested, kTimeLimit},
+      [map, done = std::move(done)](Outcome<TextEdits> outcome) {
+        if (!outcome.result)
+          return done({}, "packing " + outcome.failure);
+        if (outcome.result->empty())
+          return done(
+              {}, "this function has an error, or no two buffers of a static "
+                  "size that only it uses and frees");
+        done(map.toDocument(std::move(*outcome.result)), "");
+      }));
+}
+
+const DeferredAction bufferlens::kPackAction = {"Pack buffers into one arena",
+                                                "refactor.rewrite", offersArena,
+                                                packFunction};

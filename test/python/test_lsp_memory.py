@@ -80,6 +80,21 @@ class CodeLens(unittest.TestCase):
         self.assertEqual([lens["command"] for lens in lenses], ["bufferlens.showMemory", "bufferlens.preview"])
         self.assertEqual(lenses[0]["arguments"], [URI, at(ATTENTION, "func.func @attention")])
 
+    def test_gives_the_peak_that_one_fix_reaches(self):
+        for count in (3, 600):  # A large function is planned in a second check.
+            kind = "memref<256xf32>"
+            lines = [f"func.func @f(%b0: {kind}, %out: {kind}) {{"]
+            for i in range(1, count + 1):
+                lines.append(f"%b{i} = memref.alloc() : {kind}")
+                lines.append(f"linalg.exp ins(%b{i - 1} : {kind}) outs(%b{i} : {kind})")
+            lines.append(f"linalg.log ins(%b{count} : {kind}) outs(%out : {kind})")
+            lines += [f"memref.dealloc %b{i} : {kind}" for i in range(1, count + 1)]
+            text = "\n".join([*lines, "return", "}"])
+            title = ask(text, "textDocument/codeLens")[0]["command"]["title"]
+            self.assertEqual(title, f"{count} allocations · 0 copies · peak {count} KiB, could be 1 KiB · 1 fix")
+            view = ask(text, "bufferlens/memory", {"position": at(text, "@f")})
+            self.assertIn("1 allocation · 0 copies · peak 1 KiB", view["svg"])
+
     def test_counts_one_edit_once(self):
         text = """func.func @f(%p: i1, %in: memref<4xf32>, %i: index) {
           %copy = bufferization.clone %in : memref<4xf32> to memref<4xf32>

@@ -244,6 +244,24 @@ class MaxPeak(unittest.TestCase):
             self.assertEqual((done.returncode, done.stdout), (2, b""), limit)
 
 
+class AfterFixes(unittest.TestCase):
+    def test_is_what_the_fix_reaches(self):
+        for seed in range(3):
+            text, _ = networks.bufferized_program(seed)
+            rules = "excess-memory,late-dealloc,reusable-buffer,alloc-in-loop,dead-write,copy-into-destination"
+            fixed = run(BUFFERLENS, "check", "--fix", f"--select={rules}", "-", stdin=text.encode()).stdout.decode()
+            before, after = (next(f for f in figures(t) if f["function"] == "@network") for t in (text, fixed))
+            self.assertLess(after["peak"]["bytes"], before["peak"]["bytes"])
+            del after["peak"]["line"]
+            self.assertEqual(before["afterFixes"], {key: after[key] for key in ("allocations", "copies", "peak")})
+            self.assertIsNone(after["afterFixes"])
+
+    def test_is_not_promised_where_the_fix_is_silenced(self):
+        text, _ = networks.bufferized_program(0)
+        for function_figures in figures("// bufferlens-ignore-file: excess-memory\n" + text):
+            self.assertIsNone(function_figures["afterFixes"])
+
+
 class RealRuns(unittest.TestCase):
     def test_the_peak_of_a_network_is_that_of_its_run(self):
         for seed in range(3):

@@ -66,6 +66,18 @@ static LogicalResult gather(Operation *op, Operation *writer,
   return success();
 }
 
+/// Whether the callee's body shows that it only computes tensors.
+static bool callsPureFunction(Operation *op) {
+  auto call = dyn_cast<func::CallOp>(op);
+  auto callee = call ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+                           call, call.getCalleeAttr())
+                     : nullptr;
+  return callee && !callee.isExternal() &&
+         llvm::all_of(callee.getOps(), [](Operation &inner) {
+           return isMemoryEffectFree(&inner);
+         });
+}
+
 Assumption bufferlens::findGuard(Operation *first, Operation *last,
                                  bool mayTrap) {
   Assumption found;
@@ -73,8 +85,9 @@ Assumption bufferlens::findGuard(Operation *first, Operation *last,
        llvm::make_range(first->getIterator(), last->getIterator()))
     passed.walk([&](Operation *op) {
       // A callee may also write the buffer that a tensor lives in.
-      if (!found && (isa<cf::AssertOp, CallOpInterface>(op) ||
-                     (!isModelled(op) && (mayTrap || !isMemoryEffectFree(op)))))
+      if (!found && !callsPureFunction(op) &&
+          (isa<cf::AssertOp, CallOpInterface>(op) ||
+           (!isModelled(op) && (mayTrap || !isMemoryEffectFree(op)))))
         found = {Assumption::Guard, op};
     });
   return found;

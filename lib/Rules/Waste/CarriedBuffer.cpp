@@ -236,12 +236,9 @@ static std::optional<Carried> matchCarried(Survey &survey, scf::ForOp loop,
       !isModelledUpTo(alloc, survey.trace.body->getParentOp()))
     return std::nullopt;
   bool areCallsKnown = survey.ranges.find(alloc) != nullptr;
-  for (EventId id : survey.trace.getEvents(alloc)) {
-    const Buffer &buffer = survey.trace.buffers[survey.trace.events[id].buffer];
-    if (buffer.isFaulty)
-      return std::nullopt;
-    areCallsKnown &= !buffer.assumption;
-  }
+  for (EventId id : survey.trace.getEvents(alloc))
+    areCallsKnown &=
+        !survey.trace.buffers[survey.trace.events[id].buffer].assumption;
   std::optional<Uses> oldUses = collectUses(survey, loop, old, areCallsKnown);
   std::optional<Uses> newUses = collectUses(survey, loop, alloc, areCallsKnown);
   if (!oldUses || !newUses || oldUses->frees.size() != 1 ||
@@ -295,6 +292,10 @@ static void check(Survey &survey, Carried carried, Headroom &room) {
 }
 
 void bufferlens::findReplacedCarriedBuffers(Survey &survey) {
+  // A flag that was loaded makes any buffer that it frees suspect, so only a
+  // fault that is reported counts here.
+  if (survey.hasFaults())
+    return;
   std::optional<Headroom> room;
   survey.trace.body->walk([&](scf::ForOp loop) {
     for (BlockArgument old : loop.getRegionIterArgs()) {

@@ -5,6 +5,7 @@
 #include "Rules/Waste/Survey.h"
 #include "Support/Words.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -88,59 +89,111 @@ static Rewrite combine(const std::deque<Report> &reports, bool isCumulative) {
   return combineFixes(isCumulative ? fixes : selectCompatible(fixes));
 }
 
-static void makePlan(RuleContext &context, MemoryPlan &plan, Survey &original) {
-  MemoryCost before = measure(original);
-  Draft draft(plan.function);
+namespace {
+/// Runs the phases on a draft of one function.
+class Planner {
+public:
+  Planner(RuleContext &context, Operation *function, uint64_t peak)
+      : draft(function), context(context), function(function), peak(peak) {}
+
+  /// What the finished draft takes; nothing if it is not to be trusted.
+  std::optional<MemoryCost> run(bool splits);
+
+  Draft draft;
+  bool hasSplit = false;
+
+private:
+  void takeSurvey();
+  /// Returns whether the draft has changed.
+  bool runOnce(const Phase &phase);
+
+  RuleContext &context;
+  Operation *function;
+  uint64_t peak;
   std::unique_ptr<FunctionModel> model;
   std::optional<Survey> survey;
-  auto takeSurvey = [&] {
-    survey.reset();
-    model = context.getAnalysis<BufferModel>().analyzeCopy(
-        draft.getCopy()->getRegion(0), plan.function);
-    survey.emplace(context, plan.function, *model, &draft);
-    survey->originalPeak = before.peak.amount.bytes;
-  };
-  takeSurvey();
+  unsigned numSurveys = 0;
+  bool isSound = true;
+};
+} // namespace
 
+void Planner::takeSurvey() {
+  survey.reset();
+  model = context.getAnalysis<BufferModel>().analyzeCopy(
+      draft.getCopy()->getRegion(0), function);
+  survey.emplace(context, function, *model, &draft);
+  survey->originalPeak = peak;
+  isSound &= model->trace.isComplete();
+  ++numSurveys;
+}
+
+bool Planner::runOnce(const Phase &phase) {
+  if (!isSound || numSurveys == kMaxSurveys)
+    return false;
+  phase.find(*survey);
+  if (survey->reports.empty())
+    return false;
+  isSound =
+      succeeded(draft.apply(combine(survey->reports, phase.isCumulative)));
+  takeSurvey();
+  return true;
+}
+
+std::optional<MemoryCost> Planner::run(bool splits) {
+  takeSurvey();
   // It is done when every phase has come up empty on the same survey.
-  size_t idle = 0;
-  for (unsigned phase = 0, surveys = 1; idle < std::size(kPhases) &&
-                                        surveys < kMaxSurveys &&
-                                        model->trace.isExhaustive();) {
-    kPhases[phase].find(*survey);
-    if (survey->reports.empty()) {
-      ++idle;
-      phase = (phase + 1) % std::size(kPhases);
+  for (size_t phase = 0, idle = 0; idle < std::size(kPhases);) {
+    // Once only, since a later phase joins live ranges again.
+    if (kPhases[phase].find == findInPlaceUpdates &&
+        std::exchange(splits, false) &&
+        runOnce({findLiveRangesToSplit, /*isCumulative=*/true})) {
+      hasSplit = true;
+      idle = 0;
+    }
+    if (runOnce(kPhases[phase])) {
+      idle = 0;
       continue;
     }
-    if (failed(
-            draft.apply(combine(survey->reports, kPhases[phase].isCumulative))))
-      return;
-    takeSurvey();
-    ++surveys;
-    idle = 0;
+    ++idle;
+    phase = (phase + 1) % std::size(kPhases);
   }
+  return isSound ? std::optional(measure(*survey)) : std::nullopt;
+}
 
-  MemoryCost after = measure(*survey);
-  if (!model->trace.isExhaustive() || describeSavings(before, after).empty())
+static void makePlan(RuleContext &context, MemoryPlan &plan, Survey &original) {
+  MemoryCost before = measure(original);
+  std::optional<Planner> planner;
+  std::optional<MemoryCost> after;
+  for (bool splits : {true, false}) {
+    after = planner.emplace(context, plan.function, before.peak.amount.bytes)
+                .run(splits);
+    if (!after || !planner->hasSplit ||
+        (after->allocations <= before.allocations &&
+         after->peak.amount < before.peak.amount))
+      break;
+  }
+  if (!after || describeSavings(before, *after).empty())
     return;
-  plan.fix =
-      std::make_shared<Fix>(Fix{"plan the memory of this function",
-                                /*keepsBehavior=*/true, draft.getRewrite()});
+  plan.fix = std::make_shared<Fix>(Fix{"plan the memory of this function",
+                                       /*keepsBehavior=*/true,
+                                       planner->draft.getRewrite()});
   // It rests on all that any other fix could change.
   for (const Buffer &buffer : original.trace.buffers)
     if (buffer.origin)
       plan.fix->changes.push_back(buffer.origin);
   plan.before = std::move(before);
-  plan.after = std::move(after);
+  plan.after = std::move(*after);
   plan.after.peak.op = nullptr;
   plan.after.peak.buffers.clear();
 }
 
 MemoryPlans::MemoryPlans(RuleContext &context) {
+  context.getSubject()
+      .root->getContext()
+      ->getOrLoadDialect<arith::ArithDialect>();
   for (FunctionModel *model :
        context.getAnalysis<BufferModel>().getFunctions()) {
-    if (!model->trace.isExhaustive() || model->trace.buffers.size() == 1)
+    if (!model->trace.isComplete() || model->trace.buffers.size() == 1)
       continue;
     MemoryPlan &plan =
         emplace_back(MemoryPlan{model->trace.body->getParentOp()});
@@ -166,7 +219,7 @@ void bufferlens::reportSavings(RuleContext &context, const Rule &rule) {
       if (saving.rule != &rule || !reported.insert(saving.op).second)
         continue;
       Report &report = context.report(rule, saving.op, "") = saving;
-      report.isSummedUp = plan.fix && saving.fix->isSafe();
+      report.sum = saving.fix->isSafe() ? plan.fix.get() : nullptr;
     }
   }
 }

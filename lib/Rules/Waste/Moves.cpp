@@ -77,8 +77,7 @@ uint64_t bufferlens::countSureIterations(Operation *loop) {
   return count ? count->getLimitedValue() : 0;
 }
 
-/// Whether the operand shows all of a buffer, in the order of its memory.
-static bool showsAllInOrder(Value value) {
+bool bufferlens::showsAllInOrder(Value value) {
   SmallVector<Value> views;
   for (; getViewSource(value); value = getViewSource(value))
     views.push_back(value);

@@ -29,6 +29,9 @@ findViewsBefore(const LiveRanges &ranges, const LiveRange &range,
 /// Frees the buffer at `place` instead.
 void moveFree(Rewrite &rewrite, const LiveRange &range, Place place);
 
+/// Whether a chain of views shows all of its start, in the order of its memory.
+bool showsAllInOrder(Value value);
+
 /// Zero unless its bounds are constants.
 uint64_t countSureIterations(Operation *loop);
 

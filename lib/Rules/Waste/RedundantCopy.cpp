@@ -47,7 +47,7 @@ public:
       if (const Buffer &buffer = trace.buffers[trace.events[id].buffer];
           buffer.isFaulty || buffer.isOpaque)
         return;
-    if (!checkEmpty(copy) && !checkOntoItself(copy) && trace.isExhaustive() &&
+    if (!checkEmpty(copy) && !checkOntoItself(copy) && trace.isComplete() &&
         !checkOverwritten(copy) && !checkIntoTemporary(copy))
       checkOutOfTemporary(copy);
   }

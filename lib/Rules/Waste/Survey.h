@@ -37,6 +37,11 @@ public:
   Report *offer(const Rule &rule, Operation *op, const Twine &message, Fix fix);
   void claim(Fix &fix, const LiveRange &range, Need need = Need::Changes) const;
 
+  bool hasFaults() const {
+    return llvm::any_of(model.faults, [](const MemoryFault &fault) {
+      return fault.kind != MemoryFault::Leak;
+    });
+  }
   const LiveBytes &getLiveBytes();
   /// Under the function's present peak, or `allowedPeak` if that is higher.
   Headroom getHeadroom(uint64_t allowedPeak = 0, bool atWrites = false);
@@ -64,6 +69,7 @@ using Finder = void (*)(Survey &);
 void findRefills(Survey &survey);
 void findDeadWrites(Survey &survey);
 void findEmptiedBuffers(Survey &survey);
+void findLiveRangesToSplit(Survey &survey);
 void findInPlaceUpdates(Survey &survey);
 void findLateDeallocs(Survey &survey);
 void findEarlyAllocations(Survey &survey);

@@ -109,7 +109,7 @@ static void check(RuleContext &context) {
   for (FunctionModel *function :
        context.getAnalysis<BufferModel>().getFunctions())
     for (const Event &event : function->trace.events)
-      if (event.action == Action::Allocate && function->trace.isExhaustive() &&
+      if (event.action == Action::Allocate && function->trace.isComplete() &&
           done.insert(event.op).second)
         checkAllocation(context, function->trace, event.op);
 }

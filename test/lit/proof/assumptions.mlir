@@ -1,5 +1,5 @@
 // What a fix assumes is named in its title, and makes it unsafe.
-// RUN: %check-rules %s > %t.mlir
+// RUN: %check-rules %s --ignore=copy-into-destination,dead-write > %t.mlir
 // RUN: grep -v '^ *//' %s | diff - %t.mlir
 
 !m = memref<4xf32>

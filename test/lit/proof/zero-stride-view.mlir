@@ -1,4 +1,4 @@
-// RUN: %check-rules %s > %t.mlir
+// RUN: %check-rules %s --ignore=copy-into-destination,dead-write > %t.mlir
 // RUN: grep -v '^ *//' %s | diff - %t.mlir
 // The copy is needed. With a stride of 0 the fill writes one element.
 memref.global "private" @g : memref<4xi32> = dense<[1, 2, 3, 4]>

@@ -1,4 +1,4 @@
-// RUN: %check-rules %s --unsafe-fixes | FileCheck %s
+// RUN: %check-rules %s --unsafe-fixes --ignore=alloc-in-loop | FileCheck %s
 // RUN: not bufferlens check %s | FileCheck %s --check-prefix=TEXT
 // RUN: rm -rf %t && mkdir %t && cp %s %t/case.mlir
 // RUN: echo '{"deallocation": "pipeline"}' > %t/.bufferlens.json

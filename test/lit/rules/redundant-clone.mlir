@@ -1,4 +1,4 @@
-// RUN: %check-rules %s | FileCheck %s
+// RUN: %check-rules %s --ignore=late-dealloc | FileCheck %s
 
 !row = memref<8xf32>
 !part = memref<4xf32, strided<[1], offset: ?>>

@@ -1,7 +1,9 @@
-#include "Check/SimplifyPass.h"
+#include "Check/Passes.h"
 
+#include "Buffers/BufferModel.h"
 #include "Rewrite/Compatibility.h"
 #include "Rules/Rule.h"
+#include "Rules/Waste/Arena.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -12,6 +14,12 @@
 #include "mlir/IR/BuiltinOps.h"
 
 using namespace bufferlens;
+
+static Subject getSubject(ModuleOp module) {
+  return {.root = module,
+          .ops = llvm::to_vector(llvm::make_pointer_range(*module.getBody())),
+          .getName = [](Value) { return "%value"; }};
+}
 
 namespace {
 struct SimplifyPass : PassWrapper<SimplifyPass, OperationPass<ModuleOp>> {
@@ -30,10 +38,7 @@ struct SimplifyPass : PassWrapper<SimplifyPass, OperationPass<ModuleOp>> {
 
   /// Returns whether anything changed.
   bool applyRound(Stage stage) {
-    Subject subject{getOperation()};
-    for (Operation &op : *getOperation().getBody())
-      subject.ops.push_back(&op);
-    subject.getName = [](Value) { return "%value"; };
+    Subject subject = getSubject(getOperation());
     Rewrite rewrite;
     {
       RuleContext context(subject);
@@ -54,10 +59,27 @@ struct SimplifyPass : PassWrapper<SimplifyPass, OperationPass<ModuleOp>> {
       markAllAnalysesPreserved();
   }
 };
+
+struct PackPass : PassWrapper<PackPass, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PackPass)
+
+  StringRef getArgument() const override { return "bufferlens-pack"; }
+  StringRef getName() const override { return "BufferlensPack"; }
+  StringRef getDescription() const override {
+    return "Put each function's static buffers into one arena";
+  }
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<arith::ArithDialect>();
+  }
+
+  void runOnOperation() override {
+    IRMapping identity;
+    packIntoArenas(BufferModel(getSubject(getOperation()))).apply(identity);
+  }
+};
 } // namespace
 
-std::unique_ptr<Pass> bufferlens::createSimplifyPass() {
-  return std::make_unique<SimplifyPass>();
+void bufferlens::registerPasses() {
+  PassRegistration<SimplifyPass>();
+  PassRegistration<PackPass>();
 }
-
-void bufferlens::registerSimplifyPass() { registerPass(createSimplifyPass); }
