@@ -91,7 +91,6 @@ std::unique_ptr<FunctionModel> BufferModel::analyzeCopy(Region &body,
     return getSummary(resolve(call, function));
   };
   Tracer(model->trace, getCalleeSummary).run();
-  model->faults = findFaults(model->trace);
   return model;
 }
 

@@ -65,7 +65,7 @@ public:
     return getSummary(resolve(call));
   }
   /// The model of a changed copy of `function`'s body, which has no module of
-  /// its own. Its callees are those of the original.
+  /// its own. Its callees are those of the original. No faults are looked for.
   std::unique_ptr<FunctionModel> analyzeCopy(Region &body, Operation *function);
   /// What `name` refers to where `user` stands, or null.
   Operation *lookUpSymbol(Operation *user, SymbolRefAttr name);

@@ -87,7 +87,7 @@ void Tracer::runLoop(unsigned loop) {
     endLoopRun();
     // Unknown flags decide what becomes of these.
     for (Buffer &buffer : llvm::drop_begin(trace.buffers, numKnown))
-      buffer.isOpaque = true;
+      buffer.isOpaque = buffer.isLost = true;
   }
   endLoopRun();
   oldestFreed = std::min(oldestFreed, outerFreed);

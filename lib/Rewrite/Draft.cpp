@@ -18,6 +18,14 @@ Draft::Draft(Operation *function) : function(function) {
       originalArguments[copied] = original;
 }
 
+Value Draft::getOriginal(Value value) const {
+  auto result = dyn_cast<OpResult>(value);
+  if (!result)
+    return originalArguments.lookup(value);
+  Operation *original = getOriginal(result.getOwner());
+  return original ? original->getResult(result.getResultNumber()) : nullptr;
+}
+
 /// A new op may get the address of one that is erased.
 void Draft::forget(Operation *op) {
   originals.erase(op);
@@ -124,13 +132,10 @@ private:
 };
 
 ValueRef Draft::Comparison::translate(Value value) const {
-  if (auto result = dyn_cast<OpResult>(value)) {
-    Operation *original = draft.getOriginal(result.getOwner());
-    return original ? ValueRef(original->getResult(result.getResultNumber()))
-                    : inserted.at(result.getOwner())
-                          .getResult(result.getResultNumber());
-  }
-  return draft.originalArguments.at(value);
+  if (Value original = draft.getOriginal(value))
+    return original;
+  auto result = cast<OpResult>(value);
+  return inserted.at(result.getOwner()).getResult(result.getResultNumber());
 }
 
 void Draft::Comparison::place(Operation *op, Place where) {

@@ -21,6 +21,8 @@ public:
   /// The op that an op of the copy stands for; null for a new one.
   Operation *getOriginal(Operation *op) const { return originals.lookup(op); }
 
+  Value getOriginal(Value value) const;
+
   /// The steps name ops of the copy, and must not be `replace` or `reprint`.
   /// Pure ops that lose their last use, and branches that lose their last op,
   /// go as well. After a failure, the draft is of no more use.

@@ -72,7 +72,8 @@ void RuleContext::dropSubsumed() {
       hasParts[report.sum] |= !subsumed.contains(&report);
   std::deque<Report> kept;
   for (Report &report : reports)
-    if (!subsumed.contains(&report) && hasParts.lookup_or(report.fix.get(), true))
+    if (!subsumed.contains(&report) &&
+        hasParts.lookup_or(report.fix.get(), true))
       kept.push_back(std::move(report));
   reports = std::move(kept);
 }

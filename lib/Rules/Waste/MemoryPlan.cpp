@@ -93,8 +93,7 @@ namespace {
 /// Runs the phases on a draft of one function.
 class Planner {
 public:
-  Planner(RuleContext &context, Operation *function, uint64_t peak)
-      : draft(function), context(context), function(function), peak(peak) {}
+  Planner(RuleContext &context, Survey &original);
 
   /// What the finished draft takes; nothing if it is not to be trusted.
   std::optional<MemoryCost> run(bool splits);
@@ -110,6 +109,8 @@ private:
   RuleContext &context;
   Operation *function;
   uint64_t peak;
+  /// The origins of the buffers whose faults the plan must not hide.
+  DenseSet<Value> faulty;
   std::unique_ptr<FunctionModel> model;
   std::optional<Survey> survey;
   unsigned numSurveys = 0;
@@ -117,10 +118,21 @@ private:
 };
 } // namespace
 
+Planner::Planner(RuleContext &context, Survey &original)
+    : draft(original.function), context(context), function(original.function),
+      peak(original.getLiveBytes().peak.amount.bytes) {
+  for (const Buffer &buffer : llvm::drop_begin(original.trace.buffers))
+    if (buffer.isFaulty)
+      faulty.insert(buffer.origin);
+}
+
 void Planner::takeSurvey() {
   survey.reset();
   model = context.getAnalysis<BufferModel>().analyzeCopy(
       draft.getCopy()->getRegion(0), function);
+  for (Buffer &buffer : llvm::drop_begin(model->trace.buffers))
+    buffer.isFaulty =
+        !faulty.empty() && faulty.contains(draft.getOriginal(buffer.origin));
   survey.emplace(context, function, *model, &draft);
   survey->originalPeak = peak;
   isSound &= model->trace.isComplete();
@@ -165,8 +177,7 @@ static void makePlan(RuleContext &context, MemoryPlan &plan, Survey &original) {
   std::optional<Planner> planner;
   std::optional<MemoryCost> after;
   for (bool splits : {true, false}) {
-    after = planner.emplace(context, plan.function, before.peak.amount.bytes)
-                .run(splits);
+    after = planner.emplace(context, original).run(splits);
     if (!after || !planner->hasSplit ||
         (after->allocations <= before.allocations &&
          after->peak.amount < before.peak.amount))

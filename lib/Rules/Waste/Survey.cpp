@@ -21,6 +21,15 @@ void Survey::claim(Fix &fix, const LiveRange &range, Need need) const {
     bufferlens::claim(fix, trace, buffer, need);
 }
 
+bool Survey::hasFaults() const {
+  const FunctionModel &written =
+      *context.getAnalysis<BufferModel>().lookup(function);
+  return !written.outOfBounds.empty() || !written.uninitializedReads.empty() ||
+         llvm::any_of(written.faults, [](const MemoryFault &fault) {
+           return fault.kind != MemoryFault::Leak;
+         });
+}
+
 const LiveBytes &Survey::getLiveBytes() {
   if (!live)
     live = countLiveBytes(model.trace);

@@ -37,11 +37,8 @@ public:
   Report *offer(const Rule &rule, Operation *op, const Twine &message, Fix fix);
   void claim(Fix &fix, const LiveRange &range, Need need = Need::Changes) const;
 
-  bool hasFaults() const {
-    return llvm::any_of(model.faults, [](const MemoryFault &fault) {
-      return fault.kind != MemoryFault::Leak;
-    });
-  }
+  /// Whether a fault other than a leak is reported in the function as written.
+  bool hasFaults() const;
   const LiveBytes &getLiveBytes();
   /// Under the function's present peak, or `allowedPeak` if that is higher.
   Headroom getHeadroom(uint64_t allowedPeak = 0, bool atWrites = false);
