@@ -282,7 +282,7 @@ Elements Elements::getView(Value view) const {
                    subview.getMixedStrides()))
       ranges.push_back({toNumber(first), toNumber(count), toNumber(step)});
     shown = slice(ranges);
-    llvm::SmallBitVector dropped = subview.getDroppedDims();
+    llvm::SmallBitVector dropped = findDroppedDimensions(subview);
     for (size_t index = dropped.size(); index-- > 0;)
       if (dropped[index])
         shown.dimensions.erase(shown.dimensions.begin() + index);

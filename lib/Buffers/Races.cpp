@@ -74,7 +74,7 @@ static SmallVector<IndexSpan, 2> mapToSource(memref::SubViewOp view,
                                              ArrayRef<IndexSpan> spans,
                                              Iteration &iteration) {
   Indexing slice = *Indexing::of(view);
-  llvm::SmallBitVector dropped = view.getDroppedDims();
+  llvm::SmallBitVector dropped = findDroppedDimensions(view);
   SmallVector<IndexSpan, 2> mapped;
   for (unsigned dimension = 0; dimension < dropped.size(); ++dimension) {
     IndexSpan outer = slice.getSpan(dimension, iteration);

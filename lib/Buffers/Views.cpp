@@ -44,6 +44,18 @@ bool bufferlens::hasIdentityLayout(Type type) {
   return memref && memref.getLayout().isIdentity();
 }
 
+llvm::SmallBitVector bufferlens::findDroppedDimensions(Operation *op) {
+  auto subview = cast<memref::SubViewOp>(op);
+  ArrayRef<int64_t> kept = subview.getType().getShape();
+  llvm::SmallBitVector dropped(subview.getStaticSizes().size());
+  for (auto [dimension, size] : llvm::enumerate(subview.getStaticSizes())) {
+    dropped[dimension] = kept.empty() || kept.front() != size;
+    kept = kept.drop_front(!dropped[dimension]);
+  }
+  assert(kept.empty() && "the verifier has matched the sizes");
+  return dropped;
+}
+
 bool bufferlens::isSafeCast(Type from, Type to) {
   if (from == to)
     return true;

@@ -4,6 +4,7 @@
 #include "Support/LLVM.h"
 
 #include "mlir/IR/Value.h"
+#include "llvm/ADT/SmallBitVector.h"
 
 namespace bufferlens {
 
@@ -21,6 +22,11 @@ bool dependsOnLayout(Value view);
 bool isSameView(Value a, Value b);
 
 bool hasIdentityLayout(Type type);
+
+/// The dimensions of size 1 that a `memref.subview` leaves out. Unlike the op's
+/// own method, this works for any layout; it may choose other ones of equal
+/// size.
+llvm::SmallBitVector findDroppedDimensions(Operation *subview);
 
 /// Whether a `memref.cast` between the types exists and always succeeds.
 bool isSafeCast(Type from, Type to);

@@ -28,15 +28,16 @@ static constexpr uint64_t kLeastShare = 64;
 namespace {
 /// An operand that names the allocation, and the stretch of text in which it or
 /// its views are used.
-struct Reach {
+struct UsedStretch {
   OpOperand *operand;
   unsigned first;
   unsigned last;
 };
 } // namespace
 
-static Reach findReach(const LiveRanges &ranges, OpOperand &operand) {
-  Reach reach{&operand, ~0U, 0};
+static UsedStretch findUsedStretch(const LiveRanges &ranges,
+                                   OpOperand &operand) {
+  UsedStretch reach{&operand, ~0U, 0};
   for (SmallVector<OpOperand *> open{&operand}; !open.empty();) {
     OpOperand *use = open.pop_back_val();
     Operation *user = use->getOwner();
@@ -63,16 +64,16 @@ static bool startsNewValue(const LiveRange &range, Operation *op) {
 static void split(Survey &survey, const LiveRange &range,
                   memref::AllocOp alloc) {
   const LiveRanges &ranges = survey.ranges;
-  SmallVector<Reach> reaches;
+  SmallVector<UsedStretch> reaches;
   for (OpOperand &operand : alloc->getUses())
-    reaches.push_back(findReach(ranges, operand));
+    reaches.push_back(findUsedStretch(ranges, operand));
   llvm::stable_sort(reaches,
                     [](auto &a, auto &b) { return a.first < b.first; });
 
   Fix fix;
   survey.claim(fix, range);
   ValueRef current = range.origin;
-  const Reach *next = reaches.begin();
+  const UsedStretch *next = reaches.begin();
   unsigned reached = 0;
   auto assignUpTo = [&](unsigned end) {
     for (; next != reaches.end() && next->first < end; ++next) {

@@ -67,3 +67,10 @@ func.func @leaks_device_memory() {
   %m = call @on_the_device() : () -> !m // hint: leak
   return
 }
+
+// MLIR cannot tell which dimensions this drops.
+func.func @slice_of_no_rank(%m: memref<5x3xf32>) -> f32 {
+  %one = memref.subview %m[1, 1] [1, 1] [1, 1] : memref<5x3xf32> to memref<f32, affine_map<() -> (4)>>
+  %x = memref.load %one[] : memref<f32, affine_map<() -> (4)>>
+  return %x : f32
+}
