@@ -197,11 +197,21 @@ Access bufferlens::getAccess(const Event &event) {
   return access;
 }
 
+bool bufferlens::accessesInBody(const Trace &trace, Operation *op) {
+  return op
+      ->walk([&](Operation *inner) {
+        return inner != op && !trace.getEvents(inner).empty()
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 bool bufferlens::overwrites(const Trace &trace, const Event &later,
                             const Event &earlier) {
   assert(later.action == Action::Write && later.buffer == earlier.buffer);
   Access written = getAccess(later);
-  if (!written.isExact)
+  if (!written.isExact || accessesInBody(trace, later.op))
     return false;
   // A view of an argument may reach past it.
   if (written.elements.extent == Extent::Whole &&

@@ -21,8 +21,12 @@ Access getAccess(OpOperand &operand, const Elements &shown);
 /// Of a read or a write.
 Access getAccess(const Event &event);
 
-/// Whether `later` surely writes every element that `earlier` may touch. Both
-/// must be in one iteration of any loop.
+/// Whether the ops in `op`'s regions touch memory. They run between its own
+/// reads and writes, in no known order.
+bool accessesInBody(const Trace &trace, Operation *op);
+
+/// Whether `later` surely writes every element that `earlier` may touch, before
+/// its body can read one. Both must be in one iteration of any loop.
 bool overwrites(const Trace &trace, const Event &later, const Event &earlier);
 
 /// Whether the op touches every element of the operand whenever it runs.

@@ -2,6 +2,7 @@
 
 #include "Dialects/OpKnowledge.h"
 
+#include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -159,10 +160,11 @@ void Draft::Comparison::place(Operation *op, Place where) {
 void Draft::Comparison::compareRegions(Operation *op) {
   kept.push_back(op);
   for (Region &region : op->getRegions()) {
-    for (Block &block : region) {
+    // A new op must have its place before one that uses it.
+    for (Block *block : getBlocksSortedByDominance(region)) {
       Operation *previous = nullptr;
       SmallVector<Operation *> waiting;
-      for (Operation &inner : block) {
+      for (Operation &inner : *block) {
         Operation *original = draft.getOriginal(&inner);
         if (!original || draft.moved.contains(&inner)) {
           waiting.push_back(&inner);

@@ -33,6 +33,13 @@ static bool isIn(char c, uint8_t characterClass) {
   return kClasses[static_cast<unsigned char>(c)] & characterClass;
 }
 
+/// Without any CR at its end, so that the token is the same when it is read
+/// again from a text that stops after it.
+static size_t findRestOfLine(StringRef text, size_t offset) {
+  return offset +
+         text.slice(offset, findLineEnd(text, offset)).rtrim('\r').size();
+}
+
 StringRef Token::getName() const {
   if (kind == Value)
     return text.split('#').first;
@@ -70,7 +77,7 @@ void Lexer::skipString() {
     size_t quote = std::min(text.find('"', offset), text.size());
     StringRef content = text.slice(offset, quote);
     if (quote == text.size() || content.contains('\n')) {
-      offset = findLineEnd(text, offset);
+      offset = findRestOfLine(text, offset);
       return;
     }
     offset = quote + 1;
@@ -148,7 +155,7 @@ Token::Kind Lexer::lex() {
   case '/':
     if (at(offset) != '/')
       break;
-    offset = findLineEnd(text, offset);
+    offset = findRestOfLine(text, offset);
     return Token::Comment;
   case '-':
     if (at(offset) != '>')

@@ -137,9 +137,10 @@ int MemoryCommand::run(Environment &environment) {
         "--max-peak takes a size, such as 4096 or 64MiB, not '" + maxPeak +
         "'");
   // The check is wanted only for its errors, its summaries of callees, and the
-  // plan that its rules on waste make.
+  // plan that its rules on waste make, which also removes unused buffers.
   for (const Rule *rule : getRules())
-    if ((rule->check || rule->checkBufferization) && !rule->isSlow)
+    if ((rule->check || rule->checkBufferization) && !rule->isSlow &&
+        rule != &kUnusedAlloc)
       environment.overrides["rules"][rule->name.str()] = "off";
   CheckSetup setup{&environment.pool,
                    loadSettings(path, environment.overrides)};

@@ -10,6 +10,7 @@ from programs import networks
 from tools import BUFFERLENS, LLVM_TOOLS, ROOT, run
 
 ATTENTION = (ROOT / "docs" / "examples" / "attention.mlir").read_text()
+ENCODER = (ROOT / "docs" / "examples" / "encoder.mlir").read_text()
 SVG = "{http://www.w3.org/2000/svg}"
 IDLE = "#dd9a2b"
 
@@ -246,15 +247,18 @@ class MaxPeak(unittest.TestCase):
 
 class AfterFixes(unittest.TestCase):
     def test_is_what_the_fix_reaches(self):
-        for seed in range(3):
-            text, _ = networks.bufferized_program(seed)
-            rules = "excess-memory,late-dealloc,reusable-buffer,alloc-in-loop,dead-write,copy-into-destination"
+        rules = "excess-memory,late-dealloc,reusable-buffer,alloc-in-loop,dead-write,copy-into-destination,unused-alloc"
+        for text in (ENCODER.replace("@encoder", "@network"), *(networks.bufferized_program(n)[0] for n in range(3))):
             fixed = run(BUFFERLENS, "check", "--fix", f"--select={rules}", "-", stdin=text.encode()).stdout.decode()
             before, after = (next(f for f in figures(t) if f["function"] == "@network") for t in (text, fixed))
             self.assertLess(after["peak"]["bytes"], before["peak"]["bytes"])
             del after["peak"]["line"]
             self.assertEqual(before["afterFixes"], {key: after[key] for key in ("allocations", "copies", "peak")})
             self.assertIsNone(after["afterFixes"])
+
+    def test_keeps_an_emptied_buffer_that_may_not_be_removed(self):
+        (free,), (kept,) = figures(ENCODER), figures("// bufferlens-ignore-file: unused-alloc\n" + ENCODER)
+        self.assertEqual(kept["afterFixes"]["allocations"], free["afterFixes"]["allocations"] + 1)
 
     def test_is_not_promised_where_the_fix_is_silenced(self):
         text, _ = networks.bufferized_program(0)

@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 from editor import Editor, apply_edit
-from tools import BUFFERLENS, BUILD, LLVM_TOOLS, run
+from tools import BUFFERLENS, BUILD, LLVM_TOOLS, ROOT, run
 
 PLUGIN = BUILD / "lib" / "PoolPlugin.so"
 RESOLVING = {"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}}}}
@@ -236,6 +236,16 @@ class Actions(unittest.TestCase):
                 self.assertEqual(apply_edit(LEAKING, resolved["edit"]), freed)
             editor.open(freed)
             self.assertNotIn(DEALLOCS, actions(editor, "func.func @|f"))
+
+    def test_packing_leaves_an_arena_and_the_result(self):
+        text = (ROOT / "docs" / "examples" / "encoder.mlir").read_text()
+        with Editor(capabilities=RESOLVING) as editor:
+            editor.open(text)
+            editor.diagnostics(lambda found: any(f["code"] == "excess-memory" for f in found))
+            action = actions(editor, "func.func @|encoder")["Pack buffers into one arena"]
+            packed = apply_edit(text, editor.request("codeAction/resolve", action)["result"]["edit"])
+        self.assertEqual(packed.count("memref.alloc"), 2)
+        self.assertIn("// Layer 2", packed)
 
     def test_an_action_declines_with_its_reason(self):
         with Editor(capabilities=RESOLVING) as editor:

@@ -165,3 +165,7 @@ TEST(SyntaxTree, InvariantsSurviveAnyEdits) {
     }
   }
 }
+
+TEST(SyntaxTree, AnOpenStringEndsBeforeAllCarriageReturns) {
+  EXPECT_EQ(read("x.y \"open\r\r\r\nx.z // note\r\r\n"), "x.y x.z");
+}

@@ -69,9 +69,9 @@ void bufferlens::findAllocationsInLoops(Survey &survey) {
     std::optional<uint64_t> bytes = getStaticBytes(alloc.getType());
     std::array<Headroom::Stretch, 2> added = {
         {{ranges.getIndex(loop), ranges.getIndex(alloc)},
-         {ranges.getIndex(range.free), ranges.getEndIndex(loop)}}};
+         {ranges.getIndex(range.free) + 1, ranges.getEndIndex(loop)}}};
     if (!room)
-      room = survey.getHeadroom(survey.originalPeak);
+      room = survey.getHeadroom(survey.originalPeak, /*everywhere=*/true);
     if (!room->fits(added, bytes))
       continue;
 

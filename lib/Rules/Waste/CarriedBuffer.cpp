@@ -300,7 +300,8 @@ void bufferlens::findReplacedCarriedBuffers(Survey &survey) {
   survey.trace.body->walk([&](scf::ForOp loop) {
     for (BlockArgument old : loop.getRegionIterArgs()) {
       std::optional<Carried> carried = matchCarried(survey, loop, old);
-      if (!carried || survey.trace.getEvents(carried->alloc).empty())
+      if (!carried || survey.trace.getEvents(carried->alloc).empty() ||
+          givesAffineSymbol(carried->alloc))
         continue;
       if (!room)
         room = survey.getHeadroom(survey.originalPeak);

@@ -79,7 +79,8 @@ const Event *DeadWriteFinder::findOverwrite(const Event &write) {
       break;
     if (later.op->getBlock() != write.op->getBlock() ||
         !write.op->isBeforeInBlock(later.op) ||
-        !write.when.implies(later.when) || removed.contains(later.op))
+        !write.when.implies(later.when) || removed.contains(later.op) ||
+        accessesInBody(trace, later.op))
       continue;
     if (overwrites(trace, later, write))
       return &later;

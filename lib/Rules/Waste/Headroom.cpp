@@ -12,11 +12,12 @@ static int64_t clampBytes(std::optional<uint64_t> bytes) {
 }
 
 Headroom::Headroom(const Trace &trace, const LiveRanges &ranges,
-                   const LiveBytes &live, uint64_t peak, bool atWrites) {
+                   const LiveBytes &live, uint64_t peak, bool everywhere) {
   std::map<unsigned, int64_t> rooms;
   for (const Event &event : trace.events) {
     if (event.action != Action::Allocate &&
-        !(atWrites && event.action == Action::Write))
+        !(everywhere &&
+          (event.action == Action::Write || event.action == Action::Free)))
       continue;
     MemoryAmount held = live.byOp.lookup(event.op).during;
     rooms[ranges.getIndex(event.op)] =

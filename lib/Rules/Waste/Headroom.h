@@ -16,9 +16,9 @@ public:
   };
 
   /// Only an allocation can raise the peak, so room is counted only there. It
-  /// is also counted `atWrites` for a fix that would allocate before one.
+  /// is counted `everywhere` for a fix that would allocate at a new place.
   Headroom(const Trace &trace, const LiveRanges &ranges, const LiveBytes &live,
-           uint64_t peak, bool atWrites);
+           uint64_t peak, bool everywhere);
 
   /// Whether so many more bytes fit in each stretch; none stands for a dynamic
   /// size.

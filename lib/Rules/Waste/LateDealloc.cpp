@@ -157,7 +157,7 @@ void bufferlens::findEarlyAllocations(Survey &survey) {
         range.uses.size() > 1 && range.uses.front() == range.firstUse
             ? range.getBlock()->findAncestorOpInBlock(*range.uses[1])
             : nullptr;
-    if (!second || !matchFill(range.firstUse) ||
+    if (!second || !fillsOnly(range.firstUse, range) ||
         !offerLaterAllocation(survey, range, range.firstUse, second))
       offerLaterAllocation(survey, range, nullptr, range.firstUse);
   }

@@ -183,7 +183,9 @@ static void makePlan(RuleContext &context, MemoryPlan &plan, Survey &original) {
          after->peak.amount < before.peak.amount))
       break;
   }
-  if (!after || describeSavings(before, *after).empty())
+  if (!after || describeSavings(before, *after).empty() ||
+      (after->peak.amount.bytes > before.peak.amount.bytes &&
+       after->peak.amount.dynamic >= before.peak.amount.dynamic))
     return;
   plan.fix = std::make_shared<Fix>(Fix{"plan the memory of this function",
                                        /*keepsBehavior=*/true,

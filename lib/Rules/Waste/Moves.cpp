@@ -4,6 +4,8 @@
 #include "Buffers/FlowGraph.h"
 #include "Buffers/Views.h"
 
+#include "mlir/Analysis/SliceAnalysis.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 using namespace bufferlens;
@@ -60,6 +62,21 @@ bufferlens::findViewsBefore(const LiveRanges &ranges, const LiveRange &range,
           views, [&](Operation *v) { return v->getBlock() != op->getBlock(); }))
     return std::nullopt;
   return views;
+}
+
+bool bufferlens::fillsOnly(Operation *op, const LiveRange &range) {
+  return matchFill(op) && stripViews(op->getOperands().back()) == range.origin;
+}
+
+bool bufferlens::givesAffineSymbol(Value buffer) {
+  auto isAffine = [](Operation *op) {
+    return isa_and_present<affine::AffineDialect>(op->getDialect());
+  };
+  SetVector<Operation *> users;
+  for (Operation *user : buffer.getUsers())
+    if (isa<memref::DimOp>(user))
+      getForwardSlice(user, &users);
+  return llvm::any_of(users, isAffine);
 }
 
 void bufferlens::moveFree(Rewrite &rewrite, const LiveRange &range,

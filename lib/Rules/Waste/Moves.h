@@ -26,6 +26,14 @@ std::optional<SmallVector<Operation *>>
 findViewsBefore(const LiveRanges &ranges, const LiveRange &range,
                 Operation *op);
 
+/// Whether `op` is a fill that names the buffer itself or a view of it. A fill
+/// of a select or a block argument may write another buffer.
+bool fillsOnly(Operation *op, const LiveRange &range);
+
+/// Whether an affine op uses a size of `buffer`, which is a valid symbol only
+/// for some kinds of value.
+bool givesAffineSymbol(Value buffer);
+
 /// Frees the buffer at `place` instead.
 void moveFree(Rewrite &rewrite, const LiveRange &range, Place place);
 

@@ -42,6 +42,10 @@ static const Event *findFill(Survey &survey, const Event &read) {
   if (earlier.empty() || !trace.buffers[read.buffer].isFixable())
     return nullptr;
   const Event &write = trace.events[earlier.back()];
+  // Under another name, the buffer may hold what an earlier iteration filled
+  // in.
+  if (stripViews(write.value) != stripViews(read.value))
+    return nullptr;
   if (write.buffer != read.buffer || write.when != write.reach ||
       !matchFill(write.op) ||
       getElementTypeOrSelf(write.value) != getElementTypeOrSelf(read.value) ||

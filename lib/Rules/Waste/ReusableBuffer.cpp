@@ -108,9 +108,8 @@ static SmallVector<const LiveRange *> sortByFirstUse(const LiveRanges &ranges) {
 /// A value with the type of `fresh` that shows the memory of `old`, or null.
 static Value findOverwritable(const LiveRange &old, const LiveRange &fresh) {
   Operation *op = fresh.firstUse;
-  bool isInBody =
-      llvm::any_of(ArrayRef(fresh.uses).take_front(2),
-                   [&](Operation *use) { return op->isProperAncestor(use); });
+  bool isInBody = llvm::any_of(
+      fresh.uses, [&](Operation *use) { return op->isProperAncestor(use); });
   OpOperand *input = old.isMerged || old.uses.back() != op || isInBody
                          ? nullptr
                          : findElementwiseInput(op, old.origin, fresh.origin);
@@ -125,7 +124,9 @@ static Value findOverwritable(const LiveRange &old, const LiveRange &fresh) {
                : nullptr;
   if (old.origin.getType() == type)
     return old.origin;
-  return input->get().getType() == type ? input->get() : nullptr;
+  return input->get().getType() == type && !givesAffineSymbol(fresh.origin)
+             ? input->get()
+             : nullptr;
 }
 
 void bufferlens::findInPlaceUpdates(Survey &survey) {

@@ -61,6 +61,12 @@ static bool startsNewValue(const LiveRange &range, Operation *op) {
          showsAllInOrder(operands.begin()->get());
 }
 
+/// A view that also counts as a use, such as a reshape, can be used on both
+/// sides of a split.
+static bool makesView(Operation *use) {
+  return llvm::any_of(use->getResultTypes(), llvm::IsaPred<BaseMemRefType>);
+}
+
 static void split(Survey &survey, const LiveRange &range,
                   memref::AllocOp alloc) {
   const LiveRanges &ranges = survey.ranges;
@@ -119,8 +125,10 @@ void bufferlens::findLiveRangesToSplit(Survey &survey) {
         std::max(largest, getStaticBytes(range.origin.getType()).value_or(0));
   for (const LiveRange &range : survey.ranges.getAll()) {
     auto alloc = range.origin.getDefiningOp<memref::AllocOp>();
-    if (alloc && isAsAligned(alloc, alloc) && !range.isMerged &&
-        !range.isCloned && alloc->getParentRegion() == survey.trace.body &&
+    if (alloc && range.uses.size() > 1 && isAsAligned(alloc, alloc) &&
+        !range.isMerged && !range.isCloned &&
+        llvm::none_of(range.uses, makesView) &&
+        alloc->getParentRegion() == survey.trace.body &&
         survey.trace.body->hasOneBlock() &&
         getStaticBytes(alloc.getType()) > largest / kLeastShare)
       split(survey, range, alloc);

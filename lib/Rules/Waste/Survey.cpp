@@ -36,9 +36,9 @@ const LiveBytes &Survey::getLiveBytes() {
   return *live;
 }
 
-Headroom Survey::getHeadroom(uint64_t allowedPeak, bool atWrites) {
+Headroom Survey::getHeadroom(uint64_t allowedPeak, bool everywhere) {
   return {trace, ranges, getLiveBytes(),
-          std::max(allowedPeak, getLiveBytes().peak.amount.bytes), atWrites};
+          std::max(allowedPeak, getLiveBytes().peak.amount.bytes), everywhere};
 }
 
 Operation *Survey::lookUpSymbol(SymbolRefAttr name) const {

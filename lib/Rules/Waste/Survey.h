@@ -41,7 +41,7 @@ public:
   bool hasFaults() const;
   const LiveBytes &getLiveBytes();
   /// Under the function's present peak, or `allowedPeak` if that is higher.
-  Headroom getHeadroom(uint64_t allowedPeak = 0, bool atWrites = false);
+  Headroom getHeadroom(uint64_t allowedPeak = 0, bool everywhere = false);
   /// The symbol that an op of the function refers to, or null.
   Operation *lookUpSymbol(SymbolRefAttr name) const;
 

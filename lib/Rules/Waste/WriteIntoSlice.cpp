@@ -164,7 +164,8 @@ static void check(Survey &survey, const LiveRange &temporary, Operation *copy,
   if (failed(gatherProducers(slice, production->start, moved, allocation)))
     return;
   Operation *fill = destination ? destination->uses.front() : nullptr;
-  if (!fill || !matchFill(fill) || fill->getBlock() != copy->getBlock() ||
+  if (!fill || !fillsOnly(fill, *destination) ||
+      fill->getBlock() != copy->getBlock() ||
       !production->start->isBeforeInBlock(fill) || !fill->isBeforeInBlock(copy))
     fill = nullptr;
   else if (failed(gatherProducers(matchFill(fill), production->start, moved)) ||
@@ -194,7 +195,7 @@ static void check(Survey &survey, const LiveRange &temporary, Operation *copy,
   }
   if (moved.contains(allocation)) {
     if (!room)
-      room = survey.getHeadroom(0, /*atWrites=*/true);
+      room = survey.getHeadroom(0, /*everywhere=*/true);
     if (!findRoom(survey, *room, temporary, *destination, *production))
       return;
   }

@@ -1,4 +1,4 @@
-// RUN: %check-rules %s --unsafe-fixes | FileCheck %s
+// RUN: %check-rules %s --unsafe-fixes --ignore=dead-write | FileCheck %s
 
 func.func private @consume(%m: memref<1024xi32>) {
   return

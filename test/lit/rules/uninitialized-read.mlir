@@ -1,4 +1,4 @@
-// RUN: %check-rules %s --unsafe-fixes | FileCheck %s
+// RUN: %check-rules %s --unsafe-fixes --ignore=dead-write | FileCheck %s
 
 func.func @project(%x: tensor<3x5xf64>, %w: tensor<5x2xf64>) -> tensor<3x2xf64> {
   %acc = tensor.empty() : tensor<3x2xf64>
