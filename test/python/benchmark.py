@@ -6,6 +6,7 @@ Bufferlens is timed until it has published its findings, the peer until it has p
 import argparse
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -51,6 +52,30 @@ def with_constant(megabytes: int) -> str:
         f'memref.global constant @weights : memref<{count}xf32> = dense<"0x{"CDCC8C3F9A99193F" * (count // 2)}">\n'
     )
     return constant + edited_function()
+
+
+def model(layers: int) -> str:
+    """As stock bufferization leaves one: a buffer for each value, and all deallocs at the end."""
+    lines = ["  %zero = arith.constant 0.0 : f32"]
+    buffers = []
+    last = "%in"
+    for n in range(layers):
+        product, total, result = (f"%{name}{n}" for name in ("product", "total", "result"))
+        lines += [f"  {name} = memref.alloc() : {T}" for name in (product, total, result)]
+        lines += [
+            f"  linalg.fill ins(%zero : f32) outs({product} : {T})",
+            f"  linalg.matmul ins({last}, %in : {T}, {T}) outs({product} : {T})",
+            f"  linalg.add ins({product}, {last} : {T}, {T}) outs({total} : {T})",
+            f"  linalg.tanh ins({total} : {T}) outs({result} : {T})",
+        ]
+        buffers += [product, total, result]
+        last = result
+    lines += [f"  memref.copy {last}, %out : {T} to {T}", *(f"  memref.dealloc {name} : {T}" for name in buffers)]
+    return function("edited", "\n".join([*lines, f"  %edited = memref.alloc() : {T}", FREE, ""]))
+
+
+def run(*command: str | Path) -> None:
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -150,6 +175,18 @@ def edits() -> Iterator[Row]:
         yield faster(work, *(measure(program, text, Trial.edit)[0] for program in (BUFFERLENS, PEER)))
 
 
+def planning() -> Iterator[Row]:
+    text = model(300)
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch) / "model.mlir"
+        path.write_text(text)
+        peer = seconds(lambda: run(LLVM_TOOLS / "mlir-opt", path))
+        ours = seconds(lambda: run(BUFFERLENS, "check", "--fix", path))
+        assert path.read_text().count("memref.alloc") < 10
+    yield faster("A model of 900 buffers: `check --fix`", ours, peer)
+    yield faster("The same: an edit", *(measure(program, text, Trial.edit)[0] for program in (BUFFERLENS, PEER)))
+
+
 def growth() -> Iterator[Row]:
     for work, make in (("many functions", many_functions), ("one function", edited_function)):
         small, large = (measure(BUFFERLENS, make(lines), opening, Trial.megabytes) for lines in (10_000, 100_000))
@@ -167,9 +204,6 @@ def long_run() -> Iterator[Row]:
 
 
 def folder(path: Path) -> Iterator[Row]:
-    def run(*command: str | Path) -> None:
-        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
-
     files = sorted(path.rglob("*.mlir"))
     parse = (LLVM_TOOLS / "mlir-opt", "--split-input-file", "--allow-unregistered-dialect")
     ours = seconds(lambda: run(BUFFERLENS, "check", path))
@@ -177,7 +211,7 @@ def folder(path: Path) -> Iterator[Row]:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (large_file, edits, growth, long_run)}
+    groups = {group.__name__: group for group in (large_file, edits, planning, growth, long_run)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=groups, action="append", help="run just this group of rows")
     parser.add_argument("--folder", type=Path, help="also time `check` on it, beside mlir-opt on each file")
