@@ -1,5 +1,7 @@
 #include "Buffers/Faults.h"
 
+#include "Buffers/Indexing.h"
+#include "Buffers/Reachability.h"
 #include "Dialects/OpKnowledge.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -58,8 +60,20 @@ static bool isReadOnly(const Buffer &buffer, GetSummary getSummary,
 }
 
 /// Some ops declare a write of every operand, to be on the safe side.
-static bool surelyWrites(const Event &write) {
+static bool surelyWrites(const Event &write, GetSummary getSummary) {
   Operation *op = write.op;
+  if (auto call = dyn_cast<CallOpInterface>(op))
+    return write.isDefinite &&
+           llvm::any_of(
+               llvm::zip(call.getArgOperands(), getSummary(call).arguments),
+               [&](auto pair) {
+                 auto &[operand, argument] = pair;
+                 return operand == write.value &&
+                        (argument.uses & Summary::SurelyWrites);
+               });
+  if (std::optional<Indexing> indexing = Indexing::of(op);
+      indexing && indexing->isMasked)
+    return false;
   if (auto writer = dyn_cast<DestinationStyleOpInterface>(op))
     return write.isDefinite &&
            llvm::is_contained(writer.getDpsInits(), write.value);
@@ -73,14 +87,22 @@ void bufferlens::summarizeObligations(const Trace &trace, GetSummary getSummary,
                                       SymbolTableCollection &symbols,
                                       Summary &summary) {
   for (const Buffer &buffer : trace.buffers) {
-    if (buffer.storage != Storage::Argument || buffer.timeline.frees.empty())
+    if (buffer.storage != Storage::Argument)
+      continue;
+    Summary::Argument &argument =
+        summary.arguments[cast<BlockArgument>(buffer.origin).getArgNumber()];
+    if (llvm::any_of(buffer.timeline.writes, [&](EventId id) {
+          return surelyWrites(trace.events[id], getSummary) &&
+                 hasPlainGuards(trace.events[id].op);
+        }))
+      argument.uses |= Summary::SurelyWrites;
+    if (buffer.timeline.frees.empty())
       continue;
     auto dialects = llvm::map_to_vector(buffer.timeline.frees, [&](EventId id) {
       return getDeallocator(trace.events[id], getSummary);
     });
     if (llvm::all_equal(dialects))
-      summary.arguments[cast<BlockArgument>(buffer.origin).getArgNumber()]
-          .deallocator = dialects.front();
+      argument.deallocator = dialects.front();
   }
   for (auto [targets, result] : llvm::zip(trace.results, summary.results))
     result.isReadOnly =
@@ -209,7 +231,8 @@ void FaultFinder::visit(EventId id) {
     return isStack ? report(MemoryFault::StackEscape, event.when)
                    : report(MemoryFault::UseAfterFree, event.when & gone);
   case Action::Write:
-    if (isReadOnly(buffer, getSummary, symbols) && surelyWrites(event))
+    if (isReadOnly(buffer, getSummary, symbols) &&
+        surelyWrites(event, getSummary))
       report(MemoryFault::WriteToReadOnly, event.when);
     [[fallthrough]];
   case Action::Read:

@@ -97,7 +97,8 @@ LiveRanges::LiveRanges(const Trace &trace) {
     const Buffer &buffer = trace.buffers[event.buffer];
     if (event.action != Action::Allocate || buffer.storage != Storage::Heap)
       continue;
-    allocations.push_back(getIndex(event.op));
+    if (!isa<bufferization::CloneOp>(event.op))
+      allocations.push_back(getIndex(event.op));
     made[buffer.origin].push_back(event.buffer);
     if (!buffer.isFixable() || !trace.isComplete())
       unfit.insert(buffer.origin);

@@ -57,7 +57,8 @@ public:
   Operation *findUseBefore(const LiveRange &range, Operation *op) const;
 
   /// How many ops that allocate, or that free, stand strictly between two
-  /// indices. A call of a function that allocates counts as both.
+  /// indices. A call of a function that allocates counts as both. A clone may
+  /// be an alias, and does not count.
   size_t countAllocations(unsigned after, unsigned before) const;
   size_t countFrees(unsigned after, unsigned before) const;
 

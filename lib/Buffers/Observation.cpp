@@ -2,6 +2,7 @@
 
 #include "Buffers/Accesses.h"
 #include "Buffers/Indexing.h"
+#include "Buffers/Iteration.h"
 #include "Buffers/Order.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -152,6 +153,9 @@ void Observer::followOperand(OpOperand &use) {
   if (auto structured = dyn_cast<linalg::LinalgOp>(user)) {
     if (Value element = getElementInBody(structured, use))
       followUses(element);
+  } else if (auto loop = dyn_cast<scf::ForOp>(user);
+             loop && loop.getTiedLoopRegionIterArg(&use)) {
+    followUses(loop.getTiedLoopRegionIterArg(&use));
   } else if (isa<tensor::ParallelInsertSliceOp>(user)) {
     followOutputs(parent->getParentOp());
   } else if (user->getNumSuccessors() != 0) {
@@ -168,7 +172,10 @@ void Observer::followOperand(OpOperand &use) {
              use.get() !=
                  getElementInBody(holder, *holder.getDpsInitOperand(
                                               use.getOperandNumber()))) {
-    followOutputs(parent);
+    if (holder && use.getOperandNumber() < parent->getNumResults())
+      followUses(parent->getResult(use.getOperandNumber()));
+    else
+      followOutputs(parent);
   }
 }
 
@@ -182,7 +189,20 @@ bool Observer::run(OpOperand &read) {
   return isSeen;
 }
 
+/// A prefix that grows with a loop, such as `%m[0] [%i]`, holds only what the
+/// iterations before have written.
+static bool growsWithLoop(OpOperand &read) {
+  auto type = dyn_cast<ShapedType>(read.get().getType());
+  if (!type || !type.hasRank() || type.hasStaticShape())
+    return false;
+  LoopNest nest(read.getOwner());
+  Iteration first(nest, 0);
+  return llvm::any_of(llvm::seq(type.getRank()), [&](int64_t dimension) {
+    return first.getSize(read.get(), dimension).is(0);
+  });
+}
+
 bool bufferlens::isObserved(const Trace &trace, OpOperand &read,
                             bool isPartial) {
-  return Observer(trace, isPartial).run(read);
+  return !growsWithLoop(read) && Observer(trace, isPartial).run(read);
 }

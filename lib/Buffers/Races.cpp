@@ -116,6 +116,11 @@ std::optional<Sample> LoopChecker::sample(const Writer &writer,
       break;
     result.base = op->getOperand(0);
   }
+  // Each block or thread may have its own copy of such a global.
+  if (auto global =
+          stripViews(result.base).getDefiningOp<memref::GetGlobalOp>();
+      global && global.getType().getMemorySpace())
+    return std::nullopt;
   // Any other view is the same in all iterations if its operands are.
   Operation *view = result.base.getDefiningOp();
   bool isCommon =
@@ -220,6 +225,17 @@ Dependence LoopChecker::findDependence(const Writer &writer, const Sample &x,
     });
   };
 
+  auto readsBeside = [&](const Indexing &read) {
+    return read.base == x.base &&
+           llvm::any_of(llvm::seq(x.spans.size()), [&](size_t dimension) {
+             IndexSpan span = read.getSpan(dimension, first);
+             std::optional<int64_t> lead =
+                 (span.first - x.spans[dimension].first).getConstant();
+             return span.count.is(1) && !span.first.counters && lead &&
+                    (*lead < 0 || *lead >= x.spans[dimension].count.constant);
+           });
+  };
+
   sources.insert(writer.op);
   for (size_t next = 0; next < std::min<size_t>(sources.size(), kMaxSources);
        ++next) {
@@ -249,7 +265,7 @@ Dependence LoopChecker::findDependence(const Writer &writer, const Sample &x,
       const Buffer &buffer = trace.buffers[read.buffer];
       if (read.action != Action::Read || !read.isDefinite)
         continue;
-      if (isTarget(read.buffer))
+      if (isTarget(read.buffer) && !(indexing && readsBeside(*indexing)))
         return Dependence::OnOldContents;
       if (buffer.isLocal() && isInside(buffer.origin))
         for (EventId write : ArrayRef(buffer.timeline.writes).take_front(8))

@@ -1,6 +1,7 @@
 #include "Buffers/Reachability.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -22,6 +23,41 @@ static bool seemsToEndProgram(Operation *op) {
       "abort", "assert", "error", "exit", "fail", "panic", "throw", "trap"};
   return llvm::any_of(
       kWords, [&](StringRef word) { return name.contains_insensitive(word); });
+}
+
+bool bufferlens::hasPlainGuards(Operation *op) {
+  auto isPlain = [](Value value) {
+    return isa<BlockArgument>(value) || matchPattern(value, m_Constant());
+  };
+  for (auto branch = op->getParentOfType<scf::IfOp>(); branch;
+       branch = branch->getParentOfType<scf::IfOp>()) {
+    auto test = branch.getCondition().getDefiningOp<arith::CmpIOp>();
+    if (test ? !llvm::all_of(test->getOperands(), isPlain)
+             : !isPlain(branch.getCondition()))
+      return false;
+  }
+  return true;
+}
+
+/// Whether it compares what the trip count of one of `counters` depends on, and
+/// so may rule out the iteration.
+static bool limitsTripCount(Value predicate, Iteration &iteration,
+                            CounterSet counters) {
+  auto test = predicate.getDefiningOp<arith::CmpIOp>();
+  if (!test)
+    return false;
+  Number tested = iteration.get(test.getLhs()) - iteration.get(test.getRhs());
+  for (unsigned counter = 0; counter < iteration.position.size(); ++counter) {
+    if (!(counters >> counter & 1))
+      continue;
+    Iteration::Bounds bounds = iteration.getBounds(counter);
+    Number length = bounds.upper - bounds.lower;
+    for (const Number::Symbol &a : length.symbols)
+      for (const Number::Symbol &b : tested.symbols)
+        if (a.value == b.value && a.dimension == b.dimension)
+          return true;
+  }
+  return false;
 }
 
 ArrayRef<Reachability::Exit> Reachability::getExits() {
@@ -61,7 +97,8 @@ bool Reachability::passesExits(Operation *op, Iteration &iteration,
     Number holds = iteration.get(exit.predicate);
     if (holds.is(exit.goesOnIf))
       continue;
-    if (holds.getConstant() || (holds.counters & counters))
+    if (holds.getConstant() || (holds.counters & counters) ||
+        limitsTripCount(exit.predicate, iteration, counters))
       return false;
     reach.condition = reach.condition ? reach.condition : exit.op;
   }
@@ -119,11 +156,11 @@ static bool hasIteration(Iteration &iteration, unsigned counter,
   if (length.getConstant())
     return at == 0;
   CounterSet outer = counters & ((CounterSet{1} << counter) - 1);
-  if ((length.counters & outer) ||
-      (!isAtEnd && (length.overflows ||
-                    llvm::any_of(length.symbols, [](const auto &symbol) {
-                      return symbol.isClamped;
-                    }))))
+  bool isClamped = llvm::any_of(
+      length.symbols, [](const auto &symbol) { return symbol.isClamped; });
+  // A minimum may never get past the lower bound.
+  if ((length.counters & outer) || (isClamped && length.constant < 0) ||
+      (!isAtEnd && (length.overflows || isClamped)))
     return false;
   reach.condition = iteration.nest.counters[counter].loop;
   return true;
@@ -161,6 +198,8 @@ Reach Reachability::find(Operation *op, Iteration &iteration,
     if (!enters || !enters->is(1)) {
       CounterSet tested = enters ? enters->counters : ~CounterSet{0};
       if ((enters && enters->is(0)) || (tested & counters) ||
+          (isa<scf::IfOp>(parent) &&
+           limitsTripCount(parent->getOperand(0), iteration, counters)) ||
           !canEnter(&region->front(), parent->getBlock()))
         return {};
       branch = branch ? branch : parent;

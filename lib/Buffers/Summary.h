@@ -28,7 +28,9 @@ struct Summary {
     Unproved = 512,
     Anything = 1024,
     /// It reads elements of this buffer or tensor before it writes them.
-    NeedsContents = 2048
+    NeedsContents = 2048,
+    /// It writes whenever its guard holds, whatever the data.
+    SurelyWrites = 4096
   };
 
   /// That a scalar argument lies from `low` to `high`, or does not.

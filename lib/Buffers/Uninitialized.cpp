@@ -248,7 +248,8 @@ bufferlens::findUninitializedReads(Trace &trace, GetSummary getSummary) {
 
 /// Whether the caller can tell from the summary's guard that the read happens.
 static bool isReadAsGuarded(Trace &trace, const Event &read) {
-  return trace.conditions.findWitness(read.when, Cond::always()) &&
+  return hasPlainGuards(read.op) &&
+         trace.conditions.findWitness(read.when, Cond::always()) &&
          (read.when.forgetTermsAfter(trace.argumentOfTerm.size()).isAlways() ||
           llvm::all_of(trace.buffers[read.buffer].timeline.reads,
                        [&](EventId id) {
@@ -283,7 +284,15 @@ void bufferlens::summarizeInitialization(Trace &trace, GetSummary getSummary,
           LoopNest nest(op);
           Iteration first(nest, 0);
           Reach reach = finder.reachability.find(op, first, 0);
-          return !reach.condition || nest.getCountersOf(reach.condition);
+          if (!reach.condition)
+            return true;
+          CounterSet counters = nest.getCountersOf(reach.condition);
+          return counters &&
+                 llvm::none_of(
+                     first.getBounds(llvm::countr_zero(counters)).upper.symbols,
+                     [](const Number::Symbol &symbol) {
+                       return symbol.dimension == Number::Symbol::kItself;
+                     });
         }))
       used.uses |= Summary::NeedsContents;
   }

@@ -105,6 +105,8 @@ std::string Assumption::describe() const {
     return "the strides of " + name + " are those that its type implies";
   case SharedWithTensor:
     return "no tensor is used while its memory is used as a buffer";
+  case ReturnedTensor:
+    return quoteCallee(op) + " returns only new tensors";
   case Guard:
     return "the moved ops are safe to run before " + name;
   case TestedText:

@@ -63,6 +63,9 @@ struct Assumption {
     Strides,
     /// `op` lets a tensor and a buffer share memory.
     SharedWithTensor,
+    /// `op` is a call, whose tensors One-Shot takes to be writable and
+    /// distinct.
+    ReturnedTensor,
     /// `op` may be what makes a later op safe to run.
     Guard,
     /// The file is a lit test about its own text.

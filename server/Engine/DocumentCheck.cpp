@@ -207,7 +207,8 @@ void DocumentCheck::checkSlowly(unsigned unit) {
 
   auto submitLater = [&](std::shared_ptr<CachedReport> &report, uint64_t key,
                          CheckKind kind) {
-    report = setup.cache->get<CheckJob>(planHash, key);
+    report =
+        setup.cache->get<CheckJob>(planHash, llvm::hash_combine(key, kind));
     if (isNew(*report))
       timers.push_back(setup.pool->getLoop().after(
           setup.slowDelay, [this, &report, unit, kind] {
@@ -216,11 +217,11 @@ void DocumentCheck::checkSlowly(unsigned unit) {
           }));
   };
   if (defersSlowRules(unit))
-    submitLater(state.thorough, ~state.key, CheckKind::Thorough);
+    submitLater(state.thorough, state.key, CheckKind::Thorough);
   if (llvm::any_of(
           getOutline().getItems(getOutline().units[unit]),
           [](const Item &item) { return !item.largeConstants.empty(); }))
-    submitLater(state.constants, ~optionsHash, CheckKind::Constants);
+    submitLater(state.constants, optionsHash, CheckKind::Constants);
 }
 
 bool DocumentCheck::isAnalysed(unsigned unit) const {

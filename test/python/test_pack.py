@@ -8,8 +8,10 @@ from trials import Trial, TrialTest, difference, execute_each, saved
 
 def try_pack(family, seed):
     text, support = FAMILIES[family](seed)
+    # The preset also runs upstream's `cse`, which merges the `linalg.index` ops of nested bodies.
+    pipeline = "builtin.module(bufferlens-simplify,canonicalize,bufferlens-pack)" if family == "bodies" else "pack"
     with saved(text) as path:
-        packed = run(BUFFERLENS, "preview", "--pipeline=pack", path)
+        packed = run(BUFFERLENS, "preview", f"--pipeline={pipeline}", path)
     assert packed.returncode == 0, f"{family} {seed}: {packed.stderr.decode()}"
     before, after = execute_each([text, flatten(packed.stdout.decode())], support)
     trial = Trial(family, seed, before, after)

@@ -182,7 +182,7 @@ class Previews(unittest.TestCase):
             editor.open(TWO_SPLITS)
             choices = editor.request("bufferlens/pipelines", {"textDocument": {"uri": editor.uri}})["result"]
             self.assertEqual(choices[-1], {"pipeline": "run-line", "kind": "run-line", "description": "acme-opt --cse"})
-            self.assertEqual([preview(editor, pipeline=c["pipeline"])["error"] for c in choices], [None] * 6)
+            self.assertEqual([preview(editor, pipeline=c["pipeline"])["error"] for c in choices], [None] * 7)
             self.assertIn("cannot read 'cse('", preview(editor, pipeline="cse(")["error"])
 
     def test_faults_name_their_pass(self):

@@ -72,6 +72,18 @@ static void writeInto(Candidate &candidate, const Writes &writes,
   llvm::append_range(candidate.inPlace, writes);
 }
 
+/// With a stride of 0 the elements are not distinct, and a vector store packs
+/// those of less than a byte.
+static bool isComputableInPlace(OffsetSizeAndStrideOpInterface slice,
+                                Value source) {
+  Type element = getElementTypeOrSelf(source);
+  return llvm::all_of(slice.getMixedStrides(),
+                      [](OpFoldResult stride) {
+                        return getConstantIntValue(stride).value_or(0) != 0;
+                      }) &&
+         (!element.isIntOrFloat() || element.getIntOrFloatBitWidth() % 8 == 0);
+}
+
 static bool planInsertion(Candidate &candidate, OpOperand &source) {
   Operation *op = source.getOwner();
   OpOperand &target =
@@ -81,7 +93,8 @@ static bool planInsertion(Candidate &candidate, OpOperand &source) {
   Writes writes = findWrites(source, end->getBlock());
   auto slice = dyn_cast<OffsetSizeAndStrideOpInterface>(op);
   if (writes.empty() || !isModelled(op) ||
-      (!slice && target.get().getType() != source.get().getType()))
+      (slice ? !isComputableInPlace(slice, source.get())
+             : target.get().getType() != source.get().getType()))
     return false;
 
   Fix &fix = *candidate.fix;
@@ -90,9 +103,9 @@ static bool planInsertion(Candidate &candidate, OpOperand &source) {
   if (failed(makeAvailable(fix, needed, first)))
     return false;
   // The verifier keeps a static slice within a static tensor.
-  if (needed.size() > 1 ||
-      !cast<ShapedType>(target.get().getType()).hasStaticShape())
-    fix.assume(findGuard(first, end, /*mayTrap=*/true));
+  bool mayTrap = needed.size() > 1 ||
+                 !cast<ShapedType>(target.get().getType()).hasStaticShape();
+  fix.assume(findGuard(first, end, mayTrap));
   ValueRef destination = target.get();
   if (slice)
     destination = fix.rewrite.insert(

@@ -42,6 +42,11 @@ Assumption bufferlens::findMemorySharedWithTensors(func::FuncOp function) {
         llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
     if (!found && (joinsTensorAndBuffer(op) || (takesTensors && usesBuffer)))
       found = {Assumption::SharedWithTensor, op};
+    // It may return a constant, a global, or one tensor twice.
+    if (!found && isa<CallOpInterface>(op) &&
+        llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) &&
+        llvm::any_of(op->getUses(), leadsToWrite))
+      found = {Assumption::ReturnedTensor, op};
   });
   return found;
 }

@@ -1,6 +1,8 @@
 #include "Buffers/Casts.h"
 #include "Rules/Rule.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace bufferlens;
@@ -11,6 +13,16 @@ static Value findWitness(Operation *cast, const ShapeFacts &claimed) {
   while (!ShapeFacts(value.getType()).findConflict(claimed))
     value = value.getDefiningOp()->getOperand(0);
   return value;
+}
+
+/// Whether a branch decides that the cast runs, and the shape of its source is
+/// looked at, as it is for a dispatch on sizes.
+static bool mayBeGuarded(Operation *cast) {
+  Value source = cast->getOperand(0);
+  return source.getParentBlock() != cast->getBlock() &&
+         llvm::any_of(source.getUsers(),
+                      llvm::IsaPred<memref::DimOp, memref::RankOp,
+                                    tensor::DimOp, tensor::RankOp>);
 }
 
 static void report(RuleContext &context, Operation *cast) {
@@ -40,7 +52,8 @@ static void check(RuleContext &context) {
     auto [cast, known] = pending.pop_back_val();
     ShapeFacts claimed(cast->getResult(0).getType());
     if (known.findConflict(claimed)) {
-      report(context, cast);
+      if (!mayBeGuarded(cast))
+        report(context, cast);
       continue;
     }
     known.add(claimed);

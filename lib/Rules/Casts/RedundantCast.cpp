@@ -7,6 +7,7 @@
 // the very same value, and it does not matter what is known of them. Only the
 // round trips between tensors and buffers depend on memory: see there.
 #include "Buffers/Casts.h"
+#include "Rules/Bufferization/TensorFixes.h"
 #include "Rules/Casts/RedundantViews.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -118,7 +119,10 @@ static std::optional<Shortcut> undoExtension(arith::TruncIOp truncation) {
 
 /// Apart from what the ops in its regions do.
 static bool mayChangeMemory(Operation *op) {
-  if (!isModelled(op))
+  // Once bufferized, a write to a tensor may be in place.
+  if (!isModelled(op) || llvm::any_of(op->getOpOperands(), [](OpOperand &use) {
+        return isa<TensorType>(use.get().getType()) && leadsToWrite(use);
+      }))
     return true;
   if (auto effects = dyn_cast<MemoryEffectOpInterface>(op))
     return effects.hasEffect<MemoryEffects::Write>() ||
@@ -186,7 +190,8 @@ static bool isUsedOnlyOnce(Value tensor, Block *block, unsigned depth = 0) {
     return isUsedOnlyOnce(
         destinationStyle.getTiedOpOperand(cast<OpResult>(tensor))->get(), block,
         depth + 1);
-  return producer->getNumRegions() == 0 && producer->getNumResults() == 1 &&
+  return !isa<ToTensorOp, CallOpInterface>(producer) &&
+         producer->getNumRegions() == 0 && producer->getNumResults() == 1 &&
          llvm::all_of(producer->getOperands(), [&](Value operand) {
            return !isa<ShapedType>(operand.getType()) ||
                   isUsedOnlyOnce(operand, block, depth + 1);
@@ -201,7 +206,10 @@ static std::optional<Shortcut> undoToBuffer(ToTensorOp toTensor) {
       !(toBuffer.getReadOnly() || toBuffer->hasOneUse()))
     return std::nullopt;
   Shortcut shortcut{toBuffer.getTensor(), {toBuffer}};
-  if (!toBuffer->hasOneUse() ||
+  // It may also be all that keeps a write from going in place.
+  bool protects = !toTensor.getWritable() &&
+                  llvm::any_of(toTensor->getUses(), leadsToWrite);
+  if (protects || !toBuffer->hasOneUse() ||
       !isUsedOnlyOnce(toBuffer.getTensor(), toTensor->getBlock()))
     shortcut.assumption = {Assumption::SharedWithTensor, toBuffer};
   return shortcut;

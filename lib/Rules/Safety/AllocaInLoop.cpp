@@ -25,6 +25,12 @@ static bool repeats(Reachability &reachability, Operation *alloca,
          }) >= 2;
 }
 
+static bool restoresStack(Block *block) {
+  return llvm::any_of(*block, [](Operation &op) {
+    return op.getName().getStringRef() == "llvm.intr.stackrestore";
+  });
+}
+
 static void checkAlloca(RuleContext &context, Trace &trace,
                         Reachability &reachability, memref::AllocaOp alloca,
                         const Event &event) {
@@ -46,7 +52,8 @@ static void checkAlloca(RuleContext &context, Trace &trace,
                    alloca->getParentRegion() == trace.body &&
                    !alloca->getBlock()->isEntryBlock();
   std::optional<uint64_t> bytes = getAllocaBytes(alloca);
-  if ((!innermost && !isInCycle) || bytes == 0U)
+  if ((!innermost && !isInCycle) || bytes == 0U ||
+      restoresStack(alloca->getBlock()))
     return;
 
   std::string name = context.quote(alloca);
@@ -87,7 +94,8 @@ Lowering a loop to branches gives no stack back until the function returns, so
 a long loop overflows it.
 
 The rule is silent inside a `memref.alloca_scope`, directly in a parallel loop,
-in a loop that runs once, and for an alloca with a memory space.
+in a loop that runs once or restores the stack, and for an alloca with a memory
+space.
 
 The fix is unsafe. It moves an alloca of a static size above the loop, where all
 iterations share it, and any other to the heap. Wrapping the loop's body in

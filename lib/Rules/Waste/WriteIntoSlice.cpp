@@ -16,6 +16,7 @@
 #include "Buffers/Accesses.h"
 #include "Buffers/Order.h"
 #include "Buffers/Views.h"
+#include "Rules/Bufferization/TensorFixes.h"
 #include "Rules/Waste/Moves.h"
 #include "Support/Bytes.h"
 
@@ -176,6 +177,10 @@ static void check(Survey &survey, const LiveRange &temporary, Operation *copy,
   std::string name = survey.quote(slice);
   Fix fix{"write to " + name + " directly (saves 1 copy)"};
   survey.claim(fix, temporary);
+  // An assertion on the way may be what keeps the slice within its buffer.
+  if (auto view = slice.getDefiningOp<memref::SubViewOp>();
+      view && view->getNumOperands() > 1)
+    fix.assume(findGuard(production->start, copy, /*mayTrap=*/true));
   ArrayRef<EventId> events = trace.getEvents(copy);
   SmallVector<Pairing> pairings = getPairings(trace, copy);
   if (pairings.empty() || events.size() != 2 * pairings.size())
