@@ -140,3 +140,8 @@ std::optional<NameInfo> bufferlens::findGlobalName(const Outline &outline,
   return (isAlias(outline.text, token) ? findAlias : findSymbol)(
       outline, split, token, withMentions, newName);
 }
+
+const SymbolNode *bufferlens::resolveSymbol(const SymbolNode &root,
+                                            ArrayRef<Token> tokens) {
+  return resolve(root, tokens).symbol;
+}

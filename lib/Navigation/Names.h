@@ -28,6 +28,10 @@ std::optional<NameInfo> findGlobalName(const Outline &outline, size_t offset,
                                        bool withMentions,
                                        StringRef newName = "");
 
+struct SymbolNode;
+/// What the last of `tokens` names, as the end of a path such as `@a::@b`.
+const SymbolNode *resolveSymbol(const SymbolNode &root, ArrayRef<Token> tokens);
+
 /// A value, a block or an op.
 std::optional<NameInfo> findLocalName(const ParsedUnit &unit, size_t offset,
                                       StringRef newName = "");

@@ -17,7 +17,7 @@ std::string PassCall::str() const {
   return text.append(anchors.size(), ')');
 }
 
-static std::string getPipelineArgument(ArrayRef<PassCall> calls) {
+std::string bufferlens::getPipelineArgument(ArrayRef<PassCall> calls) {
   auto texts = llvm::map_range(calls, std::mem_fn(&PassCall::str));
   return PassFlag{kPipelineFlag.str(),
                   "builtin.module(" + llvm::join(texts, ",") + ")"}
@@ -27,17 +27,6 @@ static std::string getPipelineArgument(ArrayRef<PassCall> calls) {
 std::string PassCall::getArgument() const {
   return anchors.empty() ? PassFlag{name, options}.str()
                          : getPipelineArgument(*this);
-}
-
-std::vector<std::string> bufferlens::getOptArguments(const Pipeline &pipeline) {
-  // `mlir-opt` takes either passes or one pipeline.
-  if (llvm::any_of(pipeline,
-                   [](const PassCall &call) { return !call.anchors.empty(); }))
-    return {getPipelineArgument(pipeline)};
-  std::vector<std::string> arguments;
-  for (const PassCall &call : pipeline)
-    arguments.push_back(call.getArgument());
-  return arguments;
 }
 
 static PassCall getBufferizeCall(const PresetOptions &options) {
@@ -179,18 +168,40 @@ resolveRunLine(StringRef suffix, ArrayRef<StringRef> runComments) {
   return flatten(lines[number - 1].passes);
 }
 
+/// Puts each preset's passes in the place of its name.
+static llvm::Expected<Pipeline> expandPresets(llvm::Expected<Pipeline> typed,
+                                              const PresetOptions &options) {
+  if (!typed)
+    return typed;
+  std::vector<Preset> presets = getPresets(options);
+  Pipeline pipeline;
+  for (const PassCall &call : *typed) {
+    auto preset = llvm::find_if(
+        presets, [&](const Preset &p) { return p.name == call.name; });
+    if (preset == presets.end() || preset->pipeline.front().name == call.name) {
+      pipeline.push_back(call);
+      continue;
+    }
+    if (!call.options.empty())
+      return createStringError("the preset '" + call.name +
+                               "' takes no options; name its passes instead");
+    for (const PassCall &member : preset->pipeline)
+      pipeline.push_back({call.anchors, member.name, member.options});
+  }
+  return pipeline;
+}
+
 llvm::Expected<Pipeline>
 bufferlens::resolvePipeline(StringRef text, ArrayRef<StringRef> runComments,
                             const PresetOptions &options) {
   text = text.trim();
-  for (const Preset &preset : getPresets(options))
-    if (preset.name == text)
-      return preset.pipeline;
   if (isRunLine(text))
     return resolveRunLine(text.substr(kRunLine.size()), runComments);
   if (text.ltrim("'\"").starts_with("-"))
-    return flatten(readPassFlags(splitShellWords(text)));
-  return flatten(PassFlag{kPipelineFlag.str(), text.str()});
+    return expandPresets(flatten(readPassFlags(splitShellWords(text))),
+                         options);
+  return expandPresets(flatten(PassFlag{kPipelineFlag.str(), text.str()}),
+                       options);
 }
 
 std::vector<PipelineChoice>

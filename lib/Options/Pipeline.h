@@ -19,6 +19,7 @@ struct PassCall {
   std::string str() const;
   /// The argument that makes an `*-opt` program run this alone.
   std::string getArgument() const;
+  bool isOurs() const { return name.starts_with("bufferlens-"); }
 
   BUFFERLENS_FIELDS(PassCall, anchors, name, options)
 };
@@ -39,8 +40,8 @@ llvm::Expected<Pipeline> resolvePipeline(StringRef text,
 bool isPreset(StringRef text);
 bool isRunLine(StringRef text);
 
-/// The `mlir-opt` flags that run the whole pipeline.
-std::vector<std::string> getOptArguments(const Pipeline &pipeline);
+/// `--pass-pipeline=builtin.module(...)`
+std::string getPipelineArgument(ArrayRef<PassCall> calls);
 
 struct PipelineChoice {
   std::string pipeline;

@@ -8,6 +8,45 @@
 
 using namespace bufferlens;
 
+static bool usesUnknownDialect(Operation *root) {
+  AttrTypeWalker walker;
+  walker.addWalk([](OpaqueType) { return WalkResult::interrupt(); });
+  walker.addWalk([](OpaqueAttr) { return WalkResult::interrupt(); });
+  auto isUnknown = [&](auto element) {
+    return walker.walk(element).wasInterrupted();
+  };
+  bool found = false;
+  root->walk([&](Operation *op) {
+    found = found || !op->isRegistered() ||
+            isUnknown(op->getAttrDictionary()) ||
+            llvm::any_of(op->getResultTypes(), isUnknown);
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        found = found || llvm::any_of(block.getArgumentTypes(), isUnknown);
+  });
+  return found;
+}
+
+/// MLIR takes any name as an anchor, and then runs the passes on nothing. An
+/// outside program has dialects whose ops are not known here.
+static llvm::Error checkAnchors(const PassCall &call, ModuleOp module,
+                                bool runsOutside) {
+  for (StringRef anchor : call.anchors) {
+    Dialect *dialect =
+        module.getContext()->getOrLoadDialect(anchor.split('.').first);
+    auto findAnchor = [&](Operation *op) {
+      return op->getName().getStringRef() == anchor ? WalkResult::interrupt()
+                                                    : WalkResult::advance();
+    };
+    if (anchor != "any" && (dialect || !runsOutside) &&
+        !RegisteredOperationName::lookup(anchor, module.getContext()) &&
+        !module->walk(findAnchor).wasInterrupted())
+      return llvm::createStringError("the pipeline nests passes under '" +
+                                     anchor + "', which is not a known op");
+  }
+  return llvm::Error::success();
+}
+
 namespace {
 
 /// The IR of one preview, from pass to pass.
@@ -18,16 +57,23 @@ public:
       : request(request), report(report), input(std::move(parsed)),
         provenance(input), printer(provenance, input),
         faultHistory(provenance, printer.getNames(), request.stackLimit) {
+    report({.hasUnknownDialects = usesUnknownDialect(*input.module)});
     if (request.isolatesFocus)
       dropOtherBodies();
     takeStep("", {});
   }
 
   llvm::Error runHere(const PassCall &call) {
+    if (llvm::Error error =
+            checkAnchors(call, *input.module, /*runsOutside=*/false))
+      return error;
     return runPassCall(call, *input.module, provenance, *this);
   }
 
   llvm::Error runOutside(const PassCall &call, OutsideOpt &opt) {
+    if (llvm::Error error =
+            checkAnchors(call, *input.module, /*runsOutside=*/true))
+      return error;
     std::string name = PassCall{call.anchors, call.name, ""}.str();
     beforePass(name);
     if (llvm::Error error = opt.run(call, input).moveInto(input))
@@ -142,9 +188,8 @@ static llvm::Error runOutside(const PreviewRequest &request,
     return input.takeError();
   PipelineRun run(request, std::move(*input), report);
   for (const PassCall &call : pipeline) {
-    bool isOurs = StringRef(call.name).starts_with("bufferlens-");
     if (llvm::Error error =
-            isOurs ? run.runHere(call) : run.runOutside(call, opt))
+            call.isOurs() ? run.runHere(call) : run.runOutside(call, opt))
       return error;
   }
   run.finish();

@@ -224,6 +224,16 @@ Printed Printer::print(const Input &input,
   return Rendering(*this, input, only).run();
 }
 
+/// A pass gives a helper that it adds no location, or that of the module.
+static bool isAddedToModule(Operation *op, Provenance &provenance) {
+  if (!isa<ModuleOp>(op->getParentOp()))
+    return false;
+  const Identity &own = provenance.get(op);
+  const Identity &module = provenance.get(op->getParentOp());
+  return !own.line ||
+         (own.line == module.line && own.lastLine == module.lastLine);
+}
+
 SmallVector<Operation *> bufferlens::findOpsFrom(LineRange lines,
                                                  Operation *root,
                                                  Provenance &provenance) {
@@ -232,7 +242,7 @@ SmallVector<Operation *> bufferlens::findOpsFrom(LineRange lines,
     if (isa<ModuleOp>(op))
       return WalkResult::advance();
     SourceLine line = provenance.get(op).line;
-    if (line ? lines.contains(*line) : isa<ModuleOp>(op->getParentOp()))
+    if ((line && lines.contains(*line)) || isAddedToModule(op, provenance))
       ops.push_back(op);
     else if (op->mightHaveTrait<OpTrait::SymbolTable>())
       return WalkResult::advance();

@@ -71,8 +71,8 @@ Replacement bufferlens::computeReplacement(PreviewRequest request,
     return {{}, reason};
 
   Span lines = findLines(request.text, request.firstLine, *request.focus);
-  TextEdits edits =
-      reprintFunction(request.text, lines, request.focus->first, preview.after);
+  TextEdits edits = reprintFunction(request.text, lines, request.focus->first,
+                                    preview.input.printed, preview.after);
   // Here callees have their bodies, which may not be what the passes assumed.
   std::optional<size_t> faults =
       countFaultsIn(applyEdits(request.text, edits), context);

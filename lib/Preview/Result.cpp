@@ -53,6 +53,7 @@ void Preview::add(PreviewEvent event, bool keepSteps) {
   if (event.error)
     errors.push_back(std::move(*event.error));
   llvm::append_range(faults, event.faults);
+  hasUnknownDialects |= event.hasUnknownDialects;
   if (!event.step)
     return;
   if (event.step->changed)
@@ -88,6 +89,7 @@ Preview bufferlens::joinSplits(std::vector<Preview> splits) {
     appendSplit(whole.after, split.after);
     whole.input.counts.add(split.input.counts);
     whole.input.memory.include(split.input.memory);
+    whole.hasUnknownDialects |= split.hasUnknownDialects;
     llvm::append_range(whole.faults, split.faults);
     // Every split meets a mistake in the pipeline, which is told once.
     for (const PreviewError &error : split.errors)

@@ -102,8 +102,11 @@ struct PreviewEvent {
   std::optional<Step> step;
   std::vector<Fault> faults;
   std::optional<PreviewError> error;
+  /// Said of the input, once it is read.
+  bool hasUnknownDialects = false;
 
-  BUFFERLENS_FIELDS(PreviewEvent, activity, step, faults, error)
+  BUFFERLENS_FIELDS(PreviewEvent, activity, step, faults, error,
+                    hasUnknownDialects)
 };
 
 /// The preview of one split, or of several joined.
@@ -119,6 +122,7 @@ struct Preview {
   std::vector<Step> steps;
   std::vector<Fault> faults;
   std::vector<PreviewError> errors;
+  bool hasUnknownDialects = false;
   std::string activity = "reading the input";
 };
 

@@ -39,6 +39,21 @@ std::optional<unsigned> bufferlens::findFunctionNamed(const Document &document,
   return std::nullopt;
 }
 
+std::optional<unsigned> bufferlens::findFunctionNear(const Document &document,
+                                                     size_t offset,
+                                                     StringRef name) {
+  const Outline &outline = document.getOutline();
+  auto getDistance = [here = outline.findItem(offset)](unsigned item) {
+    return llvm::AbsoluteDifference(item, here);
+  };
+  std::optional<unsigned> nearest;
+  for (unsigned item = 0; item < outline.items.size(); ++item)
+    if (hasCode(outline.items[item]) && outline.getName(item) == name &&
+        (!nearest || getDistance(item) < getDistance(*nearest)))
+      nearest = item;
+  return nearest;
+}
+
 PreviewRequest bufferlens::requestFunction(const Document &document,
                                            unsigned item,
                                            PreviewRequest common) {

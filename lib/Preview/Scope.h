@@ -17,6 +17,10 @@ std::optional<unsigned> findFunctionNamed(const Document &document,
                                           ArrayRef<Split> splits,
                                           StringRef name);
 
+/// Of the functions with that name, the nearest to `offset`.
+std::optional<unsigned> findFunctionNear(const Document &document,
+                                         size_t offset, StringRef name);
+
 /// Runs on the function's whole split, and shows only the function.
 PreviewRequest requestFunction(const Document &document, unsigned item,
                                PreviewRequest common);

@@ -25,6 +25,7 @@ LogicalResult ProjectFlags::apply(DialectRegistry &registry,
     if (!plugin)
       return report(plugin.takeError());
     plugin->registerPassRegistryCallbacks();
+    overrides["passPlugins"].push_back(path);
   }
   for (const std::string &path : irdlFiles) {
     std::optional<std::string> text = readInput(path);

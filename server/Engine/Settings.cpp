@@ -203,7 +203,8 @@ static bool matchesGlob(StringRef glob, StringRef relativePath) {
   return !glob.empty() && matchesNames(globs, names);
 }
 
-Settings bufferlens::loadSettings(StringRef path, const json &overrides) {
+Settings bufferlens::loadSettings(StringRef path, const json &overrides,
+                                  StringRef workspaceFolder) {
   namespace paths = llvm::sys::path;
   Settings settings;
   SmallString<256> absolute(path);
@@ -218,6 +219,8 @@ Settings bufferlens::loadSettings(StringRef path, const json &overrides) {
       break;
     }
   }
+  if (folder.empty())
+    folder = workspaceFolder;
   if (overrides.is_object())
     addValues(overrides, "", "settings", /*isFile=*/false, settings);
   for (const std::string &glob :

@@ -33,7 +33,9 @@ struct Settings {
 
 /// `path` may be empty, for a text that is in no file. `overrides` is an object
 /// from the editor or from flags, which may also hold the editor-only keys.
-Settings loadSettings(StringRef path, const nlohmann::json &overrides);
+/// Without a `.bufferlens.json`, `exclude` is relative to `workspaceFolder`.
+Settings loadSettings(StringRef path, const nlohmann::json &overrides,
+                      StringRef workspaceFolder = "");
 
 StringRef getSeverityName(Severity severity);
 

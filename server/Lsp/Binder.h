@@ -28,6 +28,8 @@ private:
 
 class Binder {
 public:
+  explicit Binder(const ServerState &server) : server(server) {}
+
   template <typename Params, typename Result>
   using Handler = void (*)(Request &, const Params &, Reply<Result>);
 
@@ -62,6 +64,9 @@ public:
   void announce(const char *name, json value) {
     capabilities[name] = std::move(value);
   }
+
+  /// It has the client's capabilities by the time that features are added.
+  const ServerState &server;
 
 private:
   friend class LanguageServer;

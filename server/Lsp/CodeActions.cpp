@@ -16,6 +16,9 @@ static const DeferredAction *const kDeferredActions[] = {
 static constexpr size_t kMaxUnitsWithFixes = 8;
 /// Up to this size, a deferred action is cheap enough to compute unasked.
 static constexpr size_t kMaxEagerSize = 32 << 10;
+/// An action on one function still reads parts of the file around it.
+static constexpr size_t kMaxEagerFileSize = 1 << 20;
+static constexpr llvm::StringLiteral kApplyCommand = "bufferlens.applyEdit";
 
 const DeferredAction bufferlens::kFixAllAction = {
     "Apply all safe fixes", "source.fixAll.bufferlens",
@@ -33,7 +36,8 @@ const DeferredAction bufferlens::kFixAllAction = {
               request.server.showError("Not all fixes are applied: " + failure);
             done(std::move(result.edits), "");
           }));
-    }};
+    },
+    /*mayDecline=*/false};
 
 namespace {
 struct ActionContext {
@@ -48,6 +52,11 @@ struct ActionParams {
   BUFFERLENS_WIRE(ActionParams, textDocument, range, context)
 };
 
+struct Disabled {
+  std::string reason;
+  BUFFERLENS_WIRE(Disabled, reason)
+};
+
 struct CodeAction {
   std::string title;
   std::optional<std::string> kind;
@@ -55,16 +64,31 @@ struct CodeAction {
   std::optional<bool> isPreferred;
   std::optional<wire::WorkspaceEdit> edit;
   std::optional<wire::ResolveData> data;
-  BUFFERLENS_WIRE(CodeAction, title, kind, diagnostics, isPreferred, edit, data)
+  std::optional<Disabled> disabled;
+  BUFFERLENS_WIRE(CodeAction, title, kind, diagnostics, isPreferred, edit, data,
+                  disabled)
+};
+
+struct ApplyCommand {
+  std::string title;
+  std::string command;
+  std::tuple<json> arguments;
+  BUFFERLENS_WIRE(ApplyCommand, title, command, arguments)
+};
+
+struct ExecuteParams {
+  std::string command;
+  std::tuple<json> arguments;
+  BUFFERLENS_WIRE(ExecuteParams, command, arguments)
 };
 
 using CodeActions = std::vector<CodeAction>;
+using ActionReply = Reply<std::variant<CodeActions, std::vector<ApplyCommand>>>;
 
 /// Gathers the answer to one request.
 class ActionList {
 public:
-  ActionList(Request &request, const ActionParams &params,
-             Reply<CodeActions> reply);
+  ActionList(Request &request, const ActionParams &params, ActionReply reply);
 
   void start();
 
@@ -76,13 +100,14 @@ private:
   bool isAskedFor(StringRef kind) const;
   void addFixes(unsigned unit, Stage stage);
   void addCommentAction(const Finding &finding);
+  bool isCheap(const DeferredAction &action) const;
   void addDeferred(const DeferredAction &action);
   CodeAction describe(const Finding &finding, StringRef title,
                       ArrayRef<TextEdit> edits) const;
   void finishPart();
 
   Request &request;
-  Reply<CodeActions> reply;
+  ActionReply reply;
   const DocumentCheck &check;
   std::vector<std::string> only;
   Span cursor;
@@ -95,8 +120,17 @@ private:
 };
 } // namespace
 
+/// A client that names neither literals nor `applyEdit` could use no command,
+/// and gets literals as it does from `mlir-lsp-server`.
+static bool needsCommands(const ServerState &server) {
+  return server.supports("/workspace/applyEdit") &&
+         lookUpPath(server.capabilities,
+                    "/textDocument/codeAction/codeActionLiteralSupport")
+             .is_null();
+}
+
 ActionList::ActionList(Request &request, const ActionParams &params,
-                       Reply<CodeActions> reply)
+                       ActionReply reply)
     : request(request), reply(reply), check(*request.check),
       cursor(toSpan(request.getDocument(), params.range)) {
   if (params.context && params.context->only)
@@ -174,6 +208,14 @@ void ActionList::addFixes(unsigned unit, Stage stage) {
       }));
 }
 
+bool ActionList::isCheap(const DeferredAction &action) const {
+  const Outline &outline = check.getOutline();
+  if (!action.mayDecline)
+    return outline.text.size() <= kMaxEagerSize && check.isComplete();
+  return outline.text.size() <= kMaxEagerFileSize &&
+         outline.items[outline.findItem(cursor.begin)].size <= kMaxEagerSize;
+}
+
 void ActionList::addDeferred(const DeferredAction &action) {
   bool isAsked = isAskedFor(action.kind);
   // A client that fixes on save asks before the check is done.
@@ -185,20 +227,25 @@ void ActionList::addDeferred(const DeferredAction &action) {
   json resolved =
       lookUpPath(request.server.capabilities,
                  "/textDocument/codeAction/resolveSupport/properties");
-  if (llvm::count(resolved, "edit") > 0 && !mustTry) {
+  if (llvm::count(resolved, "edit") > 0 && !mustTry &&
+      !(action.mayDecline && isCheap(action))) {
     listed.data = wire::ResolveData{request.uri, request.version, cursor.begin};
     deferred[action.title] = std::move(listed);
     return;
   }
-  if (!isAsked && (request.getDocument().getText().size() > kMaxEagerSize ||
-                   !check.isComplete()))
+  if (!isAsked && !isCheap(action))
     return;
   ++numParts;
   action.compute(request, cursor.begin,
-                 [this, &action, listed](const TextEdits &edits, const auto &) {
+                 [this, &action, listed](const TextEdits &edits,
+                                         const std::string &objection) {
                    if (!edits.empty())
                      (deferred[action.title] = listed).edit =
                          request.toWorkspaceEdit(edits);
+                   else if (!objection.empty() &&
+                            request.server.supports(
+                                "/textDocument/codeAction/disabledSupport"))
+                     (deferred[action.title] = listed).disabled = {objection};
                    finishPart();
                  });
 }
@@ -245,11 +292,18 @@ void ActionList::finishPart() {
   llvm::move(others, std::back_inserter(actions));
   for (auto &[title, action] : deferred)
     actions.push_back(std::move(action));
-  reply(actions);
+  if (!needsCommands(request.server))
+    return reply(std::move(actions));
+  std::vector<ApplyCommand> commands;
+  for (const CodeAction &action : actions)
+    if (action.edit)
+      commands.push_back({action.title, kApplyCommand.str(),
+                          std::tuple<json>(json(*action.edit))});
+  reply(std::move(commands));
 }
 
 static void listActions(Request &request, const ActionParams &params,
-                        Reply<CodeActions> reply) {
+                        ActionReply reply) {
   auto list = std::make_shared<ActionList>(request, params, reply);
   request.keep(list);
   SmallVector<unsigned> units = request.check->getOutline().findUnits(
@@ -263,6 +317,8 @@ static void resolveAction(Request &request, const CodeAction &action,
   const auto *found = llvm::find_if(kDeferredActions, [&](auto *known) {
     return known->title == action.title;
   });
+  if (action.disabled)
+    return request.fail(ErrorCode::RequestFailed, action.disabled->reason);
   if (found == std::end(kDeferredActions) || action.edit)
     return reply(action);
   if (failed(request.bindResolved(action.data)))
@@ -280,9 +336,25 @@ static void resolveAction(Request &request, const CodeAction &action,
       });
 }
 
+static void executeCommand(Request &request, const ExecuteParams &params,
+                           Reply<std::nullptr_t> reply) {
+  if (params.command != kApplyCommand)
+    return request.fail(ErrorCode::InvalidParams,
+                        "no command '" + params.command + "'");
+  request.server.connection.call("workspace/applyEdit",
+                                 {{"edit", std::get<0>(params.arguments)}});
+  reply(nullptr);
+}
+
 void bufferlens::addCodeActions(Binder &binder) {
   binder.onDocument("textDocument/codeAction", listActions);
   binder.on("codeAction/resolve", resolveAction);
+  if (needsCommands(binder.server)) {
+    binder.on("workspace/executeCommand", executeCommand);
+    binder.announce("executeCommandProvider",
+                    {{"commands", json::array({kApplyCommand.str()})}});
+    return binder.announce("codeActionProvider", true);
+  }
   std::set<std::string> kinds = {"quickfix"};
   for (const DeferredAction *action : kDeferredActions)
     kinds.insert(action->kind.str());

@@ -32,14 +32,38 @@ static bool isShallow(const json &value, int depth = kMaxJsonDepth) {
           }));
 }
 
+/// Puts U+FFFD, which takes as many columns, for each half of a surrogate pair
+/// that is escaped on its own.
+static std::string replaceLoneSurrogates(std::string text) {
+  constexpr size_t kEscapeSize = 6;
+  constexpr unsigned kHigh = 0xD800, kLow = 0xDC00, kHalfMask = 0xFC00;
+  auto getHalf = [&](size_t at) {
+    StringRef escape = StringRef(text).substr(at, kEscapeSize);
+    unsigned unit = 0;
+    bool isUnit = escape.consume_front("\\u") && !escape.getAsInteger(16, unit);
+    return isUnit ? unit & kHalfMask : 0;
+  };
+  for (size_t at = text.find('\\'); at != std::string::npos;
+       at = text.find('\\', at + 2)) {
+    unsigned half = getHalf(at);
+    if (half == kHigh && getHalf(at + kEscapeSize) == kLow)
+      at += kEscapeSize;
+    else if (half == kHigh || half == kLow)
+      text.replace(at, kEscapeSize, "\\uFFFD");
+  }
+  return text;
+}
+
 static json parse(const std::string &text) {
   json message = json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (!isShallow(message))
     return json::value_t::discarded;
-  // Some editors pass on the bytes of a file that is not UTF-8.
-  if (message.is_discarded() && !llvm::json::isUTF8(text))
-    return parse(llvm::json::fixUTF8(text));
-  return message;
+  if (!message.is_discarded())
+    return message;
+  // Editors pass on text that is not valid Unicode.
+  std::string valid = replaceLoneSurrogates(
+      llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text));
+  return valid == text ? message : parse(valid);
 }
 
 void Connection::Inbox::fill(lsp::JSONStreamStyle style) {
@@ -113,11 +137,20 @@ void Connection::notify(std::string_view method, json params) {
   send(std::move(message));
 }
 
-void Connection::call(std::string_view method, json params) {
+void Connection::call(std::string_view method, json params,
+                      std::function<void(const json &)> onResult) {
   json message = {{"id", ++lastCall}, {"method", method}};
+  if (onResult)
+    awaitedCalls[lastCall] = std::move(onResult);
   if (!params.is_null())
     message["params"] = std::move(params);
   send(std::move(message));
+}
+
+void Connection::receiveAnswer(const json &message) {
+  auto call = awaitedCalls.extract(message.value("id", json()));
+  if (call && message.value("error", json()).is_null())
+    call.mapped()(message.value("result", json()));
 }
 
 void Connection::reply(const json &id, json result) {

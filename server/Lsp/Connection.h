@@ -35,8 +35,11 @@ public:
   bool isBroken() const;
 
   void notify(std::string_view method, json params);
-  /// The client's answer is ignored.
-  void call(std::string_view method, json params);
+  /// `onResult` is not called if the client answers with an error.
+  void call(std::string_view method, json params,
+            std::function<void(const json &)> onResult = nullptr);
+  /// Takes the client's answer to a `call`.
+  void receiveAnswer(const json &message);
   void reply(const json &id, json result);
   void fail(const json &id, ErrorCode code, std::string_view message);
 
@@ -49,6 +52,7 @@ private:
   std::shared_ptr<EventLoop::Watch> watch;
   bool hasEnded = false;
   unsigned lastCall = 0;
+  std::map<json, std::function<void(const json &)>> awaitedCalls;
 };
 
 } // namespace bufferlens

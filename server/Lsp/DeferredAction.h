@@ -7,6 +7,8 @@ namespace bufferlens {
 
 /// A client that can resolve actions gets the edits once the user has chosen.
 /// For another, they are computed at once if that is cheap or was asked for.
+/// So are those of an action that `mayDecline`, which is then offered only if
+/// it applies.
 struct DeferredAction {
   /// `objection` says why there are no edits, if that is an error.
   using Done = std::function<void(TextEdits edits, std::string objection)>;
@@ -17,6 +19,7 @@ struct DeferredAction {
   bool (*isOffered)(const DocumentCheck &check, size_t offset);
   /// Its work belongs to the request.
   void (*compute)(Request &request, size_t offset, Done done);
+  bool mayDecline = true;
 };
 
 extern const DeferredAction kFixAllAction;

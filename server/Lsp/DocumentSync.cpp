@@ -1,4 +1,4 @@
-// Follows the editor's documents and settings.
+// Follows the editor's documents.
 #include "Lsp/Binder.h"
 
 using namespace bufferlens;
@@ -23,11 +23,6 @@ struct DidChangeParams {
   std::vector<wire::ContentChange> contentChanges;
   BUFFERLENS_WIRE(DidChangeParams, textDocument, contentChanges)
 };
-
-struct ConfigurationParams {
-  json settings;
-  BUFFERLENS_WIRE(ConfigurationParams, settings)
-};
 } // namespace
 
 static void didOpen(ServerState &server, DidOpenParams params) {
@@ -49,33 +44,10 @@ static void didClose(ServerState &server, const wire::DocumentParams &params) {
     closed.mapped().clearDiagnostics();
 }
 
-static void recheckAll(ServerState &server) {
-  server.shownErrors.clear();
-  for (auto &[uri, document] : server.documents)
-    document.invalidate();
-  for (std::string feature : {"codeLens", "inlayHint"})
-    if (server.supports(("/workspace/" + feature + "/refreshSupport").c_str()))
-      server.connection.call("workspace/" + feature + "/refresh", nullptr);
-}
-
-static void didChangeConfiguration(ServerState &server,
-                                   const ConfigurationParams &params) {
-  server.editorSettings = lookUpPath(params.settings, "/bufferlens");
-  recheckAll(server);
-}
-
-static void didChangeWatchedFiles(ServerState &server, const json &) {
-  recheckAll(server);
-}
-
 void bufferlens::addDocumentSync(Binder &binder) {
   binder.onNotification("textDocument/didOpen", didOpen);
   binder.onNotification("textDocument/didChange", didChange);
   binder.onNotification("textDocument/didClose", didClose);
-  binder.onNotification("workspace/didChangeConfiguration",
-                        didChangeConfiguration);
-  binder.onNotification("workspace/didChangeWatchedFiles",
-                        didChangeWatchedFiles);
   binder.announce("positionEncoding", "utf-16");
   binder.announce(
       "textDocumentSync",

@@ -26,10 +26,24 @@ LanguageServer::LanguageServer(WorkerPool &pool, ConnectionOptions options,
   };
 }
 
+static std::set<std::string> readWorkspaceFolders(const json &params) {
+  std::set<std::string> folders;
+  auto add = [&](const json &uri) {
+    if (uri.is_string())
+      folders.insert(toPath(uri.get<std::string>()));
+  };
+  for (const json &folder : lookUpPath(params, "/workspaceFolders"))
+    add(lookUpPath(folder, "/uri"));
+  if (folders.empty())
+    add(lookUpPath(params, "/rootUri"));
+  return folders;
+}
+
 void LanguageServer::initialize(Request &request, const json &params) {
   server.capabilities = lookUpPath(params, "/capabilities");
   server.initializationOptions = lookUpPath(params, "/initializationOptions");
   server.editorSettings = lookUpPath(server.initializationOptions, "/settings");
+  server.workspaceFolders = readWorkspaceFolders(params);
 #define BUFFERLENS_FEATURES(function) function(binder);
 #include "Lsp/Features.def"
   phase = Phase::Running;
@@ -105,7 +119,7 @@ void LanguageServer::handle(json message) {
   json id = message["id"];
   if (!message.contains("method") &&
       (message.contains("result") || message.contains("error")))
-    return;
+    return connection.receiveAnswer(message);
   bool hasValidId = id.is_string() || id.is_number();
   if (!message["method"].is_string() || message["jsonrpc"] != "2.0" ||
       !(hasValidId || id.is_null()))

@@ -28,7 +28,7 @@ private:
 
   Connection connection;
   ServerState server;
-  Binder binder;
+  Binder binder{server};
   std::list<std::pair<json, Request>> requests;
   std::deque<json> backlog;
   /// Finishes each message before the next, as lit tests expect.

@@ -13,7 +13,8 @@ struct MemoryParams {
   wire::DocumentId textDocument;
   wire::Position position;
   std::optional<unsigned> width;
-  BUFFERLENS_WIRE(MemoryParams, textDocument, position, width)
+  std::optional<bool> orOnlyFunction;
+  BUFFERLENS_WIRE(MemoryParams, textDocument, position, width, orOnlyFunction)
 };
 
 struct MemoryView {
@@ -84,9 +85,22 @@ static void whenPlanned(Request &request, const SmallVector<unsigned> &units,
       std::move(then));
 }
 
+/// In a file with one function, any place stands for it.
+static size_t preferOnlyFunction(const Outline &outline, size_t offset) {
+  auto functions = llvm::make_filter_range(outline.items, [](const Item &item) {
+    return item.isFunction && !item.body.empty();
+  });
+  if (!llvm::hasSingleElement(functions))
+    return offset;
+  Span code = functions.begin()->locate(functions.begin()->code);
+  return code.contains(offset) ? offset : code.begin;
+}
+
 static void showMemory(Request &request, const MemoryParams &params,
                        Reply<std::optional<MemoryView>> reply) {
   size_t offset = request.getOffset(params.position);
+  if (params.orOnlyFunction.value_or(false))
+    offset = preferOnlyFunction(request.check->getOutline(), offset);
   unsigned unit = request.check->getOutline().findUnit(offset);
   if (unit == kNone)
     return reply(std::nullopt);

@@ -264,7 +264,10 @@ void bufferlens::addNavigation(Binder &binder) {
   binder.announce("definitionProvider", true);
   binder.announce("referencesProvider", true);
   binder.announce("documentHighlightProvider", true);
-  binder.announce("renameProvider", {{"prepareProvider", true}});
+  binder.announce("renameProvider",
+                  binder.server.supports("/textDocument/rename/prepareSupport")
+                      ? json{{"prepareProvider", true}}
+                      : json(true));
   binder.announce("completionProvider",
                   {{"triggerCharacters", {".", "%", "^", "!", "#", "@"}}});
 }

@@ -53,19 +53,43 @@ void OpenDocument::invalidate() {
   awaitsBuffers = true;
 }
 
+static size_t findLoneCr(StringRef text, size_t from = 0) {
+  size_t at = text.find('\r', from);
+  while (text.substr(at).starts_with("\r\n"))
+    at = text.find('\r', at + 2);
+  return at;
+}
+
+void OpenDocument::setText(std::string text) {
+  isTooLarge = text.size() > kMaxFileSize;
+  if (isTooLarge)
+    text = {};
+  size_t at = findLoneCr(text);
+  textWithLoneCr = at == StringRef::npos ? "" : text;
+  for (; at != StringRef::npos; at = findLoneCr(text, at))
+    text[at] = '\n';
+  document = std::make_shared<Document>(std::move(text));
+}
+
+void OpenDocument::replace(Span span, StringRef text) {
+  if (!textWithLoneCr.empty() || findLoneCr(text) != StringRef::npos)
+    return setText(applyEdits(textWithLoneCr.empty() ? document->getText()
+                                                     : textWithLoneCr,
+                              TextEdit{span, text.str()}));
+  if (document.use_count() > 1)
+    document = std::make_shared<Document>(*document);
+  document->replace(span, text);
+}
+
 void OpenDocument::change(std::vector<wire::ContentChange> changes,
                           wire::Version newVersion) {
   invalidate();
   version = std::move(newVersion);
   for (auto &[range, text] : changes) {
-    if (!range) {
-      isTooLarge = text.size() > kMaxFileSize;
-      document = std::make_shared<Document>(isTooLarge ? "" : std::move(text));
-    } else if (!isTooLarge) {
-      if (document.use_count() > 1)
-        document = std::make_shared<Document>(*document);
-      document->replace(toSpan(*document, *range), text);
-    }
+    if (!range)
+      setText(std::move(text));
+    else if (!isTooLarge)
+      replace(toSpan(*document, *range), text);
   }
   if (isTooLarge)
     server.showError(
@@ -79,7 +103,10 @@ const std::shared_ptr<DocumentCheck> &OpenDocument::getCheck() {
   json overrides = server.editorSettings.is_object() ? server.editorSettings
                                                      : json::object();
   overrides.merge_patch(server.flagSettings);
-  CheckSetup setup{&server.pool, loadSettings(toPath(uri), overrides), cache};
+  std::string path = toPath(uri);
+  CheckSetup setup{
+      &server.pool,
+      loadSettings(path, overrides, server.findWorkspaceFolder(path)), cache};
   setup.slowDelay = kSlowDelay;
   setup.defersSlowRules = true;
   // What the user touched last goes first.
@@ -136,36 +163,48 @@ void OpenDocument::clearDiagnostics() const {
                            PublishParams{.uri = uri});
 }
 
+std::string OpenDocument::describeProgress() const {
+  if (!check)
+    return "checking";
+  if (size_t unchecked = check->getNumUnchecked())
+    return llvm::formatv("checking, {0} of {1} done",
+                         check->getNumUnits() - unchecked,
+                         check->getNumUnits());
+  return llvm::formatv("analysing bufferization, {0} left",
+                       check->getNumSlow());
+}
+
+void OpenDocument::beginProgress() {
+  progressToken = "bufferlens-" + std::to_string(++server.serial);
+  server.connection.call(
+      "window/workDoneProgress/create", ProgressParams{progressToken},
+      [this, token = progressToken,
+       isOpen = std::weak_ptr(lifetime)](const json &) {
+        if (isOpen.expired() || token != progressToken)
+          return;
+        isProgressShown = true;
+        server.connection.notify(
+            "$/progress", ProgressParams{token, Progress{"begin", "Bufferlens",
+                                                         describeProgress()}});
+      });
+}
+
 void OpenDocument::reportProgress() {
   progressTimer = server.pool.getLoop().after(kProgressInterval,
                                               [this] { reportProgress(); });
-  if (!check)
-    return;
-  size_t unchecked = check->getNumUnchecked();
-  Progress progress = {.kind = "report"};
-  progress.message = unchecked > 0
-                         ? llvm::formatv("checking, {0} of {1} done",
-                                         check->getNumUnits() - unchecked,
-                                         check->getNumUnits())
-                               .str()
-                         : llvm::formatv("analysing bufferization, {0} left",
-                                         check->getNumSlow())
-                               .str();
-  if (progressToken.empty()) {
-    progressToken = "bufferlens-" + std::to_string(++server.serial);
-    server.connection.call("window/workDoneProgress/create",
-                           ProgressParams{progressToken});
-    progress.kind = "begin";
-    progress.title = "Bufferlens";
-  }
-  server.connection.notify("$/progress",
-                           ProgressParams{progressToken, progress});
+  if (progressToken.empty())
+    beginProgress();
+  else if (isProgressShown)
+    server.connection.notify(
+        "$/progress",
+        ProgressParams{progressToken, Progress{.kind = "report",
+                                               .message = describeProgress()}});
 }
 
 void OpenDocument::endProgress() {
   progressTimer.reset();
-  if (!progressToken.empty())
+  std::string token = std::exchange(progressToken, "");
+  if (std::exchange(isProgressShown, false))
     server.connection.notify("$/progress",
-                             ProgressParams{std::exchange(progressToken, ""),
-                                            Progress{.kind = "end"}});
+                             ProgressParams{token, Progress{.kind = "end"}});
 }

@@ -26,8 +26,12 @@ public:
   const wire::Version &getVersion() const { return version; }
 
 private:
+  void setText(std::string text);
+  void replace(Span span, StringRef text);
   void onProgress();
   void publish();
+  std::string describeProgress() const;
+  void beginProgress();
   void reportProgress();
   void endProgress();
 
@@ -36,6 +40,9 @@ private:
   wire::Version version;
   /// Edited in place unless a request still reads it.
   std::shared_ptr<Document> document;
+  /// LSP ends a line at a lone CR, so `document` has an LF for each. Only then
+  /// is the editor's text kept too, since an edit can put an LF after that CR.
+  std::string textWithLoneCr;
   bool isTooLarge = false;
   std::shared_ptr<UnitCache> cache = std::make_shared<UnitCache>();
   std::shared_ptr<DocumentCheck> check;
@@ -44,8 +51,10 @@ private:
   bool awaitsBuffers = true;
   Handle publishTimer;
   Handle progressTimer;
-  /// Empty while no progress is shown.
+  /// Empty while there is no progress to show.
   std::string progressToken;
+  /// Whether the client has accepted the token.
+  bool isProgressShown = false;
   Handle lifetime = std::make_shared<char>();
 };
 

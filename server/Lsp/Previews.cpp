@@ -1,6 +1,7 @@
 // `bufferlens/preview` and `bufferlens/pipelines`
 #include "Engine/PreviewTask.h"
 #include "Lsp/Binder.h"
+#include "Preview/OptCommand.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -16,7 +17,14 @@ struct PreviewParams {
   std::optional<std::string> scope;
   std::optional<wire::Position> position;
   std::optional<bool> steps;
-  BUFFERLENS_WIRE(PreviewParams, pipeline, scope, position, steps)
+  std::optional<std::string> function;
+  BUFFERLENS_WIRE(PreviewParams, pipeline, scope, position, steps, function)
+};
+
+struct WireFunction {
+  std::string name;
+  wire::Position position;
+  BUFFERLENS_WIRE(WireFunction, name, position)
 };
 
 struct WirePrinted {
@@ -69,8 +77,9 @@ struct PreviewResult {
   std::vector<WireFault> faults;
   std::vector<std::string> arguments;
   wire::Nullable<std::string> error;
+  std::optional<WireFunction> function;
   BUFFERLENS_WIRE(PreviewResult, version, before, after, steps, faults,
-                  arguments, error)
+                  arguments, error, function)
 };
 
 struct WirePipeline {
@@ -119,12 +128,10 @@ static WireStep toWire(const Step &step) {
   return result;
 }
 
-static PreviewResult toWire(const Request &request, const Preview &preview,
-                            std::vector<std::string> arguments) {
+static PreviewResult toWire(const Request &request, const Preview &preview) {
   PreviewResult result = {.version = request.version,
                           .before = toWire(preview.input.printed),
                           .after = toWire(preview.after),
-                          .arguments = std::move(arguments),
                           .error = {describeErrors(preview.errors)}};
   for (const Step &step : preview.steps)
     result.steps.push_back(toWire(step));
@@ -134,18 +141,30 @@ static PreviewResult toWire(const Request &request, const Preview &preview,
   return result;
 }
 
-static llvm::Error selectScope(const Document &document, StringRef scope,
-                               size_t offset, PreviewPlan &plan) {
+/// Returns the function that it has selected, if that is the scope.
+static llvm::Expected<std::optional<WireFunction>>
+selectScope(const Document &document, const PreviewParams &params,
+            PreviewPlan &plan) {
   const Outline &outline = document.getOutline();
-  if (scope == "file")
-    plan.selectSplits(document, outline.splits);
-  else if (scope == "split")
-    plan.selectSplits(document, outline.getSplit(outline.findItem(offset)));
-  else if (auto item = findFunction(document, offset))
-    plan.selectFunction(document, *item);
-  else
-    return llvm::createStringError("there is no function at the cursor");
-  return llvm::Error::success();
+  size_t offset = params.position ? toOffset(document, *params.position) : 0;
+  if (params.scope != "function") {
+    plan.selectSplits(document,
+                      params.scope == "split"
+                          ? ArrayRef(outline.getSplit(outline.findItem(offset)))
+                          : ArrayRef(outline.splits));
+    return std::nullopt;
+  }
+  std::optional<unsigned> index =
+      params.function ? findFunctionNear(document, offset, *params.function)
+                      : findFunction(document, offset);
+  if (!index)
+    return llvm::createStringError(
+        "there is no function " +
+        (params.function ? "'@" + *params.function + "'" : "at the cursor"));
+  plan.selectFunction(document, *index);
+  const Item &item = outline.items[*index];
+  return WireFunction{outline.getName(*index).str(),
+                      toPosition(document, item.locate(item.code).begin)};
 }
 
 static void preview(Request &request, const PreviewParams &params,
@@ -158,19 +177,33 @@ static void preview(Request &request, const PreviewParams &params,
     return request.fail(ErrorCode::InvalidParams,
                         "this 'scope' needs a 'position'");
   const Document &document = request.getDocument();
-  size_t offset = params.position ? request.getOffset(*params.position) : 0;
+  auto refuse = [&](llvm::Error error) {
+    reply(toWire(request, {.errors = {takeError(std::move(error))}}));
+  };
   llvm::Expected<PreviewPlan> plan =
       PreviewPlan::create(document, request.check->getSettings(),
                           params.pipeline.value_or("canonicalize"));
+  if (!plan)
+    return refuse(plan.takeError());
+  std::optional<WireFunction> function;
   if (llvm::Error error =
-          plan ? selectScope(document, scope, offset, *plan) : plan.takeError())
-    return reply(
-        toWire(request, {.errors = {takeError(std::move(error))}}, {}));
+          selectScope(document, params, *plan).moveInto(function))
+    return refuse(std::move(error));
 
   plan->keepsSteps = params.steps.value_or(false);
-  auto onDone =
-      [&request, reply, arguments = getOptArguments(plan->common.pipeline)](
-          const Preview &done) { reply(toWire(request, done, arguments)); };
+  auto onDone = [=, &request,
+                 pipeline = plan->common.pipeline](const Preview &done) {
+    OptCommand command = {
+        .pipeline = pipeline,
+        .hasPassPlugins = request.server.flagSettings.contains("passPlugins"),
+        .hasSplits = request.check->getOutline().splits.size() > 1,
+        // The command also reads the parts of the file that were not previewed.
+        .hasUnknownDialects = done.hasUnknownDialects || scope != "file"};
+    PreviewResult result = toWire(request, done);
+    result.arguments = command.getArguments();
+    result.function = function;
+    reply(result);
+  };
   request.keep(startPreview(request.server.pool, std::move(*plan), onDone));
 }
 

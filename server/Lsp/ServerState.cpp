@@ -17,3 +17,19 @@ void ServerState::showError(const std::string &message) {
     connection.notify("window/showMessage",
                       ShowMessageParams{kErrorMessageType, message});
 }
+
+StringRef ServerState::findWorkspaceFolder(StringRef path) const {
+  for (StringRef folder : llvm::reverse(workspaceFolders))
+    if (path.starts_with((folder.rtrim('/') + "/").str()))
+      return folder;
+  return "";
+}
+
+void ServerState::recheckAll() {
+  shownErrors.clear();
+  for (auto &[uri, document] : documents)
+    document.invalidate();
+  for (std::string feature : {"codeLens", "inlayHint"})
+    if (supports(("/workspace/" + feature + "/refreshSupport").c_str()))
+      connection.call("workspace/" + feature + "/refresh", nullptr);
+}

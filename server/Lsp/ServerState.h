@@ -13,6 +13,10 @@ struct ServerState {
   }
   /// Shows each text once, until settings change.
   void showError(const std::string &message);
+  /// The innermost one that holds `path`, or an empty string.
+  StringRef findWorkspaceFolder(StringRef path) const;
+  /// Checks each document again, with its settings read anew.
+  void recheckAll();
 
   Connection &connection;
   WorkerPool &pool;
@@ -21,6 +25,7 @@ struct ServerState {
   json editorSettings;
   /// These outrank the editor's settings.
   json flagSettings;
+  std::set<std::string> workspaceFolders;
   std::set<std::string> shownErrors;
   /// Counts checks and progress reports.
   int serial = 0;

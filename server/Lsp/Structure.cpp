@@ -1,11 +1,14 @@
-// Symbols, folding and semantic tokens, which all come from the text alone.
+// Symbols, folds, selections and semantic tokens, all from the text alone.
 #include "Navigation/Structure.h"
 #include "Lsp/Binder.h"
+#include "Navigation/Selection.h"
 #include "Navigation/SymbolTree.h"
 
 using namespace bufferlens;
 
 static constexpr size_t kMaxWorkspaceSymbols = 1000;
+/// Each is one more level of JSON, which clients read recursively.
+static constexpr size_t kMaxSelections = 64;
 
 namespace {
 enum SymbolKind : uint8_t {
@@ -45,6 +48,18 @@ struct FoldingRange {
   size_t endLine = 0;
   std::optional<std::string> kind;
   BUFFERLENS_WIRE(FoldingRange, startLine, endLine, kind)
+};
+
+struct SelectionParams {
+  std::vector<wire::Position> positions;
+  BUFFERLENS_WIRE(SelectionParams, positions)
+};
+
+struct SelectionRange {
+  wire::Range range;
+  /// Another of these.
+  std::optional<json> parent;
+  BUFFERLENS_WIRE(SelectionRange, range, parent)
 };
 
 struct TokensParams {
@@ -167,6 +182,23 @@ static void foldingRanges(Request &request, const wire::DocumentParams &,
   reply(ranges);
 }
 
+static void selectionRanges(Request &request, const SelectionParams &params,
+                            Reply<std::vector<SelectionRange>> reply) {
+  const Document &document = request.getDocument();
+  std::vector<SelectionRange> ranges;
+  for (wire::Position position : params.positions) {
+    size_t offset = request.getOffset(position);
+    std::vector<Span> spans = findSelections(document.getOutline(), offset);
+    spans.resize(std::clamp<size_t>(spans.size(), 1, kMaxSelections),
+                 {offset, offset});
+    SelectionRange range = {toRange(document, spans.back())};
+    for (Span span : llvm::drop_begin(llvm::reverse(spans)))
+      range = {toRange(document, span), std::make_optional<json>(range)};
+    ranges.push_back(std::move(range));
+  }
+  reply(ranges);
+}
+
 static void semanticTokens(Request &request, const TokensParams &params,
                            Reply<SemanticTokens> reply) {
   const Document &document = request.getDocument();
@@ -197,6 +229,7 @@ void bufferlens::addStructure(Binder &binder) {
   binder.onDocument("textDocument/documentSymbol", documentSymbols);
   binder.on("workspace/symbol", workspaceSymbols);
   binder.onDocument("textDocument/foldingRange", foldingRanges);
+  binder.onDocument("textDocument/selectionRange", selectionRanges);
   binder.onDocument("textDocument/semanticTokens/full", semanticTokens);
   binder.onDocument("textDocument/semanticTokens/range", semanticTokens);
   // By `Colouring::Kind`.
@@ -205,6 +238,7 @@ void bufferlens::addStructure(Binder &binder) {
   binder.announce("documentSymbolProvider", true);
   binder.announce("workspaceSymbolProvider", true);
   binder.announce("foldingRangeProvider", true);
+  binder.announce("selectionRangeProvider", true);
   binder.announce("semanticTokensProvider",
                   {{"legend",
                     {{"tokenTypes", types},

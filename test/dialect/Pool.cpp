@@ -126,6 +126,11 @@ void pool::registerPasses() {
     if (std::system("exit 0") != 0)
       llvm::report_fatal_error("no program started");
   });
+  // It reserves the memory and never touches it.
+  addPass("pool-hoard", [](Operation *) {
+    static std::string hoard;
+    hoard.reserve(size_t{5} << 30);
+  });
   addPass("pool-hang", [](Operation *) {
     while (true)
       pause();

@@ -40,7 +40,9 @@ def apply_edit(text: str, workspace_edit: Json) -> str:
 
 
 class Editor:
-    def __init__(self, *command: str | Path, capabilities: Json = CAPABILITIES, **options: Json) -> None:
+    def __init__(
+        self, *command: str | Path, capabilities: Json = CAPABILITIES, root: Path | None = None, **options: Json
+    ) -> None:
         self.process = subprocess.Popen(
             command or [BUFFERLENS], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
@@ -50,7 +52,8 @@ class Editor:
         self.reader = threading.Thread(target=self.read, daemon=True)
         self.reader.start()
         self.capabilities = self.request(
-            "initialize", {"capabilities": capabilities, "initializationOptions": options}
+            "initialize",
+            {"capabilities": capabilities, "rootUri": root and root.as_uri(), "initializationOptions": options},
         )["result"]["capabilities"]
         self.notify("initialized", {})
 
@@ -96,6 +99,13 @@ class Editor:
 
     def answer(self, request: int | None) -> Json:
         return self.wait(lambda message: "method" not in message and message["id"] == request)
+
+    def called(self, method: str) -> Json:
+        """The next request or notification of that name."""
+        return self.wait(lambda message: message.get("method") == method)
+
+    def respond(self, call: Json, **outcome: Json) -> None:
+        self.send_bytes(json.dumps({"jsonrpc": "2.0", "id": call["id"], **outcome}).encode())
 
     def request(self, method: str, params: Json) -> Json:
         return self.answer(self.send(method, params))

@@ -205,7 +205,8 @@ class Robustness(unittest.TestCase):
             self.assertEqual(rules(editor.diagnostics(bool)), ["duplicate-cast"])
             everything = {"start": position(editor.text, 0), "end": position(editor.text, len(editor.text))}
             waiting = editor.send("textDocument/inlayHint", {"textDocument": {"uri": URI}, "range": everything})
-            self.assertEqual(editor.wait(lambda m: m.get("method") == "$/progress")["params"]["value"]["kind"], "begin")
+            editor.respond(editor.called("window/workDoneProgress/create"), result=None)
+            self.assertEqual(editor.called("$/progress")["params"]["value"]["kind"], "begin")
             editor.notify("$/cancelRequest", {"id": waiting})
             self.assertEqual(editor.answer(waiting)["error"]["code"], -32800)
 

@@ -60,6 +60,11 @@ class MemoryView(unittest.TestCase):
         self.assertIn('viewBox="0 0 300 ', view["svg"])
         self.assertLess(max(float(x) for x in re.findall(r' x="([\d.]+)"', view["svg"])), 300)
 
+    def test_takes_the_only_function_if_asked(self):
+        params = {"position": {"line": 0, "character": 0}, "orOnlyFunction": True}
+        self.assertEqual(ask(ATTENTION, "bufferlens/memory", params)["function"], "@attention")
+        self.assertIsNone(ask(ATTENTION + "func.func @g() { return }\n", "bufferlens/memory", params))
+
     def test_is_null_outside_a_body(self):
         for part in ("One attention", "private"):
             self.assertIsNone(ask(ATTENTION, "bufferlens/memory", {"position": at(ATTENTION, part)}))

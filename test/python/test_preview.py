@@ -1,6 +1,7 @@
 """Previews, the code actions that run pipelines, and bytecode, over LSP."""
 
 import base64
+import re
 import tempfile
 import time
 import unittest
@@ -10,7 +11,7 @@ from editor import Editor, apply_edit
 from tools import BUFFERLENS, BUILD, LLVM_TOOLS, ROOT, run
 
 PLUGIN = BUILD / "lib" / "PoolPlugin.so"
-RESOLVING = {"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}}}}
+RESOLVING = {"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}, "disabledSupport": True}}}
 CANONICAL, DEALLOCS = "Replace with canonical form", "Insert deallocations"
 
 TWO_SPLITS = """\
@@ -111,10 +112,77 @@ func.func @f(%in: !m, %out: memref<!m>) {
   return
 }
 """
+POOLED = """\
+func.func @f(%out: memref<4xf32>) {
+  %m = "pool.acquire"() : () -> memref<4xf32>
+  memref.copy %m, %out : memref<4xf32> to memref<4xf32>
+  "pool.release"(%m) : (memref<4xf32>) -> ()
+  return
+}
+"""
+LAID_OUT = """\
+func.func @f(%p: i1,  // which
+             %x: f32) -> f32 {
+    scf.if %p {  // then
+        %one = arith.constant 1.0 : f32  // one
+        "acme.use"(%one)  // used
+            : (f32) -> () loc("model.py":1:1)
+    } else {  // else
+        %same = arith.select %p, %x, %x : f32
+        "acme.use"(%same) : (f32) -> ()  // also
+    }  // end
+    cf.cond_br %p, ^next, ^last  // branch
+  ^next:  // label
+    "acme.step"() : () -> ()  // step
+    cf.br ^last
+  ^last:
+    // before
+    func.return %x : f32  // result
+}
+"""
+LAID_OUT_CANONICAL = """\
+func.func @f(%p: i1,  // which
+             %x: f32) -> f32 {
+    %one = arith.constant 1.0 : f32  // one
+    scf.if %p {  // then
+        "acme.use"(%one)  // used
+            : (f32) -> () loc("model.py":1:1)
+    } else {  // else
+        "acme.use"(%x) : (f32) -> ()  // also
+    }  // end
+    cf.cond_br %p, ^next, ^last  // branch
+  ^next:  // label
+    "acme.step"() : () -> ()  // step
+    cf.br ^last
+  ^last:
+    // before
+    func.return %x : f32  // result
+}
+"""
+YIELDING = """\
+module {
+\tfunc.func private @use(memref<4xf32>)
+\tfunc.func @f(%p: i1, %in: memref<4xf32>) {
+\t\t%own = memref.alloc() : memref<4xf32>
+\t\t%m = scf.if %p -> memref<4xf32> {
+\t\t\t%new = memref.alloc() : memref<4xf32>
+\t\t\tscf.yield %new : memref<4xf32>
+\t\t} else {
+\t\t\tscf.yield %own : memref<4xf32>
+\t\t}
+\t\tcall @use(%m) : (memref<4xf32>) -> ()
+\t\treturn // done
+\t}
+}
+"""
 
 
 def preview(editor, **params):
     return editor.request("bufferlens/preview", {"textDocument": {"uri": editor.uri}, **params})["result"]
+
+
+def op_names(text):
+    return re.findall(r'(?m)^ *(?:%.* = )?"?(\w+\.\w+)', text)
 
 
 def sources(printed):
@@ -148,7 +216,7 @@ class Previews(unittest.TestCase):
             editor.open(TWO_SPLITS)
             result = preview(editor)
         self.assertEqual((result["version"], result["error"], result["steps"]), (1, None, []))
-        self.assertEqual(result["arguments"], ["--canonicalize"])
+        self.assertEqual(result["arguments"], ["--canonicalize", "--split-input-file"])
         self.assertEqual(sources(result["before"])["%same = arith.addi %x, %zero : i32"], 3)
         after = sources(result["after"])
         self.assertEqual(after["%square = arith.muli %x, %x : i32"], 5)
@@ -184,6 +252,50 @@ class Previews(unittest.TestCase):
             self.assertEqual(choices[-1], {"pipeline": "run-line", "kind": "run-line", "description": "acme-opt --cse"})
             self.assertEqual([preview(editor, pipeline=c["pipeline"])["error"] for c in choices], [None] * 7)
             self.assertIn("cannot read 'cse('", preview(editor, pipeline="cse(")["error"])
+
+    def test_a_function_is_found_again_by_its_name(self):
+        with Editor() as editor:
+            editor.open(TWO_SPLITS)
+            wanted = {"name": "second", "position": editor.at("|func.func @second")}
+            self.assertEqual(preview(editor, scope="function", position=editor.at("memref.|copy"))["function"], wanted)
+            elsewhere = {"scope": "function", "position": editor.at("@|third")}
+            self.assertEqual(preview(editor, function="second", **elsewhere)["function"], wanted)
+            self.assertEqual(preview(editor, function="gone", **elsewhere)["error"], "there is no function '@gone'")
+
+    def test_the_arguments_make_mlir_opt_do_the_same(self):
+        for text, pipeline in (
+            (TWO_SPLITS.replace("@third", "@first"), "canonicalize"),
+            (TWO_SPLITS, "cleanup"),
+            (LEAKING, "pack,affine-scalrep"),
+            (LEAKING, "func.func(cse),dealloc"),
+            (POOLED, "cse"),
+            ("func.func private @f(!acme.t)\n", "cse"),
+        ):
+            with self.subTest(pipeline), Editor() as editor:
+                editor.open(text)
+                result = preview(editor, pipeline=pipeline)
+                self.assertIsNone(result["error"])
+                done = run(LLVM_TOOLS / "mlir-opt", *result["arguments"], "-", stdin=text.encode())
+                self.assertEqual(done.returncode, 0, done.stderr)
+                self.assertEqual(op_names(done.stdout.decode()), op_names(result["after"]["text"]))
+
+    def test_a_plugin_pass_runs_here_and_by_the_arguments(self):
+        flags = [f"--load-dialect-plugin={PLUGIN}", f"--load-pass-plugin={PLUGIN}"]
+        with Editor(BUFFERLENS, *flags) as editor:
+            editor.open(POOLED)
+            result = preview(editor, pipeline="pool-release-first")
+        self.assertEqual(
+            op_names(result["after"]["text"]), ["func.func", "pool.acquire", "pool.release", "memref.copy"]
+        )
+        done = run(LLVM_TOOLS / "mlir-opt", *flags, *result["arguments"], "-", stdin=POOLED.encode())
+        self.assertEqual(op_names(done.stdout.decode()), op_names(result["after"]["text"]), done.stderr)
+
+    def test_a_pass_past_the_memory_limit_costs_one_preview(self):
+        with Editor(BUFFERLENS, f"--load-pass-plugin={PLUGIN}") as editor:
+            editor.open(LEAKING)
+            stopped = preview(editor, pipeline="dealloc,pool-hoard")
+            self.assertEqual(stopped["error"], "'pool-hoard' ran out of memory")
+            self.assertEqual(stopped["after"], preview(editor, pipeline="dealloc")["after"])
 
     def test_faults_name_their_pass(self):
         with Editor() as editor:
@@ -237,6 +349,29 @@ class Actions(unittest.TestCase):
             editor.open(freed)
             self.assertNotIn(DEALLOCS, actions(editor, "func.func @|f"))
 
+    def test_what_the_passes_leave_alone_keeps_its_text_and_comments_follow_their_ops(self):
+        with Editor() as editor:
+            editor.open(LAID_OUT)
+            self.assertEqual(apply_edit(LAID_OUT, actions(editor, "@|f")[CANONICAL]["edit"]), LAID_OUT_CANONICAL)
+
+    def test_deallocations_bring_their_helper_into_a_module(self):
+        with Editor() as editor:
+            editor.open(YIELDING)
+            text = apply_edit(YIELDING, actions(editor, "@|f")[DEALLOCS]["edit"])
+        self.assertIn("\n\tfunc.func private @dealloc_helper(", text)
+        self.assertIn("\n\t\treturn // done\n", text)
+        self.assertNotRegex(text, r"(?m)^\t* ")
+        self.assertEqual(run(LLVM_TOOLS / "mlir-opt", stdin=text.encode()).returncode, 0)
+
+    def test_an_action_that_would_decline_is_not_offered_unless_the_function_is_large(self):
+        resolving = {"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}}}}
+        with Editor(capabilities=resolving) as editor:
+            editor.open(FREED_BY_CALLEE)
+            self.assertEqual(actions(editor, "@|handing_over"), {})
+            editor.open("func.func @f() {\n" + "  // padding\n" * 4000 + "  return\n}\n")
+            answer = editor.request("codeAction/resolve", actions(editor, "@|f")[CANONICAL])
+            self.assertIn("change nothing", answer["error"]["message"])
+
     def test_packing_leaves_an_arena_and_the_result(self):
         text = (ROOT / "docs" / "examples" / "encoder.mlir").read_text()
         with Editor(capabilities=RESOLVING) as editor:
@@ -255,8 +390,7 @@ class Actions(unittest.TestCase):
                 ("@|handing_over", DEALLOCS, "freed already"),
                 ("@|handing_over", CANONICAL, "change nothing"),
             ):
-                answer = editor.request("codeAction/resolve", actions(editor, marked)[title])
-                self.assertIn(reason, answer["error"]["message"])
+                self.assertIn(reason, actions(editor, marked)[title]["disabled"]["reason"])
 
     def test_deallocations_free_only_what_the_function_owns(self):
         for body, reason in (
