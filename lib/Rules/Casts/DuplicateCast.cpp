@@ -4,8 +4,11 @@
 //   %b = memref.cast %row : memref<4xf32> to memref<?xf32>   =>  %a
 //
 // A modelled cast is a function of its operands, so the users of %b get the
-// very same value, and it does not matter what is known of them.
+// very same value, and it does not matter what is known of them. But one tensor
+// in place of two changes which writes One-Shot makes in place, which shows if
+// the tensor shares its memory.
 #include "Buffers/Casts.h"
+#include "Rules/Bufferization/TensorFixes.h"
 #include "Rules/Rule.h"
 
 #include "mlir/IR/Dominance.h"
@@ -78,6 +81,12 @@ private:
       first = cast;
   }
 
+  static bool isWrittenTensor(Operation *cast) {
+    return llvm::any_of(cast->getUses(), [](OpOperand &use) {
+      return isa<TensorType>(use.get().getType()) && leadsToWrite(use);
+    });
+  }
+
   void report(Operation *cast, Operation *first) {
     std::string kept = context.quote(first->getResult(0));
     Fix fix{"use " + kept + " and remove the cast", /*keepsBehavior=*/true};
@@ -86,6 +95,13 @@ private:
          op = op->getParentOp())
       if (!isModelled(op))
         fix.assume({Assumption::Region, op});
+    if (auto function = cast->getParentOfType<func::FuncOp>();
+        function && (isWrittenTensor(cast) || isWrittenTensor(first))) {
+      auto [known, isNew] = sharing.try_emplace(function);
+      if (isNew)
+        known->second = findMemorySharedWithTensors(function);
+      fix.assume(known->second);
+    }
     for (auto [from, to] : llvm::zip(cast->getResults(), first->getResults()))
       fix.rewrite.replaceUses(from, to);
     fix.rewrite.erase(cast);
@@ -103,6 +119,7 @@ private:
 
   RuleContext &context;
   DominanceInfo dominance;
+  DenseMap<Operation *, Assumption> sharing;
 };
 
 } // namespace
