@@ -50,6 +50,73 @@ static void setName(const Outline &outline, const Item &item,
   node.nameSpan = item.locate(item.symbol);
 }
 
+namespace {
+/// How much an op's `@name` looks like a definition, and not like a use.
+enum class Claim : uint8_t {
+  /// `op @a::@b`
+  None,
+  /// `op @a`
+  Bare,
+  /// `op @a : type`, `op @a(...)`, `op private @a`
+  Described,
+  /// A function, a module, a global, or `sym_name = "a"`.
+  Sure
+};
+} // namespace
+
+static Claim getClaim(StringRef text, const SymbolNode &node) {
+  StringRef op = node.opName.of(text).trim('"');
+  if (node.nameSpan.of(text).starts_with("\"") || isFunctionName(op) ||
+      op.ends_with("module") || op.ends_with(".global"))
+    return Claim::Sure;
+  if (text.substr(node.nameSpan.end).starts_with("::"))
+    return Claim::None;
+  StringRef before = text.slice(node.opName.end, node.nameSpan.begin);
+  return before.contains("private") || before.contains("public") ||
+                 Lexer(text, {node.nameSpan.end, node.span.end})
+                     .next()
+                     .isAnyOf("(:={<")
+             ? Claim::Described
+             : Claim::Bare;
+}
+
+/// The syntax takes `op @name` for a definition. It is a use where another op
+/// has a better claim to the name, in `table` or in the `outer` ones.
+static void dropUses(StringRef text, SymbolNode &table,
+                     SmallVector<const SymbolNode *> outer) {
+  if (table.opName.of(text).trim('"').ends_with("module"))
+    outer.clear();
+  llvm::StringMap<Claim> best;
+  for (const SymbolNode &member : table.members)
+    if (!member.name.empty())
+      best[member.name] = std::max(best[member.name], getClaim(text, member));
+
+  auto isUse = [&](const SymbolNode &member) {
+    Claim claim = getClaim(text, member);
+    auto hasOtherKind = [&](const SymbolNode *scope) {
+      const SymbolNode *other = scope->lookUp(member.name);
+      return other && other->opName.of(text) != member.opName.of(text);
+    };
+    return claim != Claim::Sure &&
+           (claim == Claim::None || claim < best[member.name] ||
+            table.lookUp(member.name) || llvm::any_of(outer, hasOtherKind));
+  };
+  table.indices.clear();
+  for (SymbolNode &member : std::exchange(table.members, {})) {
+    if (!member.name.empty() && isUse(member)) {
+      if (member.members.empty())
+        continue;
+      member.name.clear();
+      member.nameSpan = {};
+    }
+    adopt(table, std::move(member));
+  }
+  outer.push_back(&table);
+  for (SymbolNode &member : table.members)
+    if (!member.members.empty())
+      dropUses(text, member, outer);
+}
+
 SymbolNode bufferlens::buildSymbolTree(const Outline &outline,
                                        const Split &split) {
   std::vector<SymbolNode> open(1);
@@ -84,6 +151,7 @@ SymbolNode bufferlens::buildSymbolTree(const Outline &outline,
   }
   while (open.size() > 1)
     close(split.span.end);
+  dropUses(outline.text, open.front(), {});
   return std::move(open.front());
 }
 

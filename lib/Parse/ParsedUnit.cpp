@@ -36,6 +36,18 @@ void ParsedUnit::completeOpaqueOp(Operation *op, const Token &symbol) {
         StringAttr::get(op->getContext(), unescapeName(symbol.getName())));
 }
 
+/// An opaque op only uses a name that a known op beside it defines.
+static void dropGuessedSymbols(Block *block) {
+  StringRef key = SymbolTable::getSymbolAttrName();
+  DenseSet<Attribute> defined;
+  for (Operation &op : *block)
+    if (auto symbol = dyn_cast<SymbolOpInterface>(op))
+      defined.insert(symbol.getNameAttr());
+  for (Operation &op : *block)
+    if (!op.isRegistered() && defined.contains(op.getAttr(key)))
+      op.removeAttr(key);
+}
+
 void ParsedUnit::attachSummaries(Block &block) {
   for (Operation &op : block) {
     size_t offset = map.locate(&op).span.begin;
@@ -77,6 +89,10 @@ ParsedUnit::ParsedUnit(MLIRContext &context, UnitSource unit,
     root = std::move(attempt->root);
     attempt.reset();
     root->walk([&](Operation *op) {
+      if (op->hasTrait<OpTrait::SymbolTable>())
+        for (Region &region : op->getRegions())
+          for (Block &block : region)
+            dropGuessedSymbols(&block);
       if (op->isRegistered())
         return;
       if (size_t name = map.locate(op).name.begin; recovery.isPatched(name))

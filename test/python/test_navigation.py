@@ -176,6 +176,36 @@ class Beyond(unittest.TestCase):
             names(self.editor.ask("documentSymbol")), [("program", ("entry",), ("<builtin.module>", ("entry",)))]
         )
 
+    def test_an_op_that_only_uses_a_symbol_does_not_define_it(self):
+        text = """\
+device.export @main
+device.order @main : i32
+device.pipeline @steps {
+  device.stage @main
+}
+func.func private @main()
+device.start @table
+device.table @table : i32
+device.link @kernels::@entry
+module @kernels {
+  device.kernel @entry
+}
+spirv.module Logical GLSL450 {
+  spirv.func @shade() "None" {
+    spirv.Return
+  }
+  spirv.EntryPoint "GLCompute" @shade
+}
+"""
+        for name in ("main", "table", "kernels", "entry", "shade"):
+            self.assertEqual(self.rename(text, f"@|{name}", "x"), text.replace(f"@{name}", "@x"))
+        for marked, place in (("export @m|ain", (5, 18)), ("stage @m|ain", (5, 18)), ("start @t|able", (7, 13))):
+            self.assertEqual(starts(self.editor.ask("definition", position=self.editor.at(marked))), {place})
+        self.assertEqual(
+            names(self.editor.ask("documentSymbol")),
+            [("steps",), ("main",), ("table",), ("kernels", ("entry",)), ("shade",)],
+        )
+
     def test_navigation_in_a_function_that_is_being_typed(self):
         self.editor.open(PROGRAM.replace("arith.cmpi slt, %both, %both : i32", "arith.muli %bo"))
         self.assertEqual(starts(self.editor.ask("definition", position=self.editor.at("(%bo|th :"))), {(9, 4)})
