@@ -1,6 +1,7 @@
 #include "Check/UnitCheck.h"
 
 #include "Buffers/BufferModel.h"
+#include "Dialects/MlirVersion.h"
 #include "Rewrite/Compatibility.h"
 #include "Rewrite/Validation.h"
 #include "Rules/Waste/Arena.h"
@@ -55,6 +56,12 @@ static bool isHalfTyped(const ParsedUnit &unit, Operation *op) {
                       [](const Occurrence &o) { return !o.value && !o.block; });
 }
 
+static bool isExcused(const Finding &error, const CheckOptions &options) {
+  return error.excuse == Excuse::Extension ||
+         (error.excuse == Excuse::OtherRelease &&
+          options.release != Release::Ours);
+}
+
 static Subject describeSubject(const ParsedUnit &unit,
                                const CheckOptions &options) {
   Subject subject = unit.getSubject(options);
@@ -62,7 +69,9 @@ static Subject describeSubject(const ParsedUnit &unit,
     const OpSource *source = unit.getMap().lookUp(op);
     return source ? source->name.of(unit.getText()) : StringRef();
   };
-  subject.isUnfinished = !unit.getErrors().empty();
+  subject.isUnfinished = llvm::any_of(unit.getErrors(), [&](const Finding &e) {
+    return !isExcused(e, options);
+  });
   for (Operation *outer : unit.getOps())
     outer->walk([&](Operation *op) {
       subject.isUnfinished = subject.isUnfinished || isHalfTyped(unit, op);
@@ -145,13 +154,29 @@ EditedUnit Analysis::apply(ArrayRef<const Fix *> fixes) {
   return edited;
 }
 
+static void turnIntoNotice(Finding &error, Release release) {
+  error.rule = kOtherVersion.name;
+  error.severity = kOtherVersion.severity;
+  error.message =
+      (error.excuse == Excuse::Extension
+           ? "this is taken for an op of your project, and is not checked: "
+           : "this is taken to be for another release than " + getMlirName() +
+                 ", and is not checked: ") +
+      error.message;
+  // That release would refuse today's spelling.
+  if (release == Release::Other)
+    error.fix.reset();
+}
+
 static std::vector<Finding> getWantedErrors(const ParsedUnit &unit,
                                             const CheckOptions &options) {
   std::vector<Finding> errors = unit.getErrors();
   if (errors.empty())
     return errors;
   IgnoreComments ignored(unit.getText(), unit.getSource().span);
-  std::erase_if(errors, [&](const Finding &error) {
+  std::erase_if(errors, [&](Finding &error) {
+    if (isExcused(error, options) && !ignored.silences(error.rule, error.span))
+      turnIntoNotice(error, options.release);
     return options.disabledRules.contains(error.rule) ||
            ignored.silences(error.rule, error.span);
   });

@@ -173,3 +173,8 @@ llvm::Error bufferlens::registerIrdlDialects(StringRef text, StringRef fileName,
   }
   return llvm::Error::success();
 }
+
+bool bufferlens::isIrdlDialect(MLIRContext &context, StringRef dialect) {
+  Dialect *loaded = context.getOrLoadDialect(dialect);
+  return loaded && loaded->getRegisteredInterface<EffectTable>();
+}

@@ -14,4 +14,8 @@ namespace bufferlens {
 llvm::Error registerIrdlDialects(StringRef text, StringRef fileName,
                                  DialectRegistry &registry);
 
+/// IRDL gives its ops, types and attributes no custom syntax, so any that a
+/// file uses cannot be read.
+bool isIrdlDialect(MLIRContext &context, StringRef dialect);
+
 } // namespace bufferlens

@@ -31,6 +31,8 @@ bool bufferlens::hasWording(StringRef message, Wording wording) {
     return contains({"SSA value", "undefined block"});
   case Wording::Redefinition:
     return startsWith({"redefinition of"});
+  case Wording::UndefinedAlias:
+    return startsWith({"undefined symbol alias"});
   case Wording::Typo:
     return startsWith({"expected", "undefined"}) ||
            hasWording(message, Wording::UndeclaredValue);
@@ -40,6 +42,11 @@ bool bufferlens::hasWording(StringRef message, Wording wording) {
     return contains({"is unknown"});
   case Wording::ListOfDialects:
     return contains({" dialects: "});
+  case Wording::AboutAnOp:
+    return startsWith({"'"}) && contains({"' op "});
+  case Wording::OtherSignature:
+    return contains({"op requires attribute", " operands, but found",
+                     "op requires a single operand", "op attribute '"});
   case Wording::AboutEnclosingOps:
     // Each dialect words this in its own way, so these are likely words.
     return contains({"parent", "ancestor", "enclos", "nested", "within",
@@ -77,9 +84,16 @@ LoggedError bufferlens::findFirstError(StringRef log) {
     return {std::nullopt, log.take_front(findLineEnd(log, 0))};
   StringRef place = log.slice(findLineStart(log, at), at);
   StringRef message = log.slice(at + kError.size(), findLineEnd(log, at));
+  // The place is `FILE:LINE:COLUMN: `.
+  auto [rest, columnText] = place.rtrim(": ").rsplit(':');
+  auto [file, lineText] = rest.rsplit(':');
   unsigned line = 0;
-  if (place.consume_front(kStandardInputName) && place.consume_front(":") &&
-      !place.consumeInteger(10, line) && line > 0)
-    return {line - 1, message};
-  return {std::nullopt, message};
+  unsigned column = 0;
+  bool isNumbered =
+      !lineText.getAsInteger(10, line) && !columnText.getAsInteger(10, column);
+  if (file == kStandardInputName && line > 0)
+    return {line - 1, message, std::max(column, 1U) - 1, /*hasPlace=*/true};
+  return {.message = message,
+          .hasPlace = isNumbered || message.starts_with("loc(") ||
+                      hasWording(message, Wording::AboutAnOp)};
 }

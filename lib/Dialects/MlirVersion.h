@@ -1,8 +1,8 @@
 // What depends on the version of MLIR. Its diagnostics have no codes, so some
 // must be told apart by their words. All such words are in MlirVersion.cpp, and
 // test/unit/MlirVersionTest.cpp provokes each from MLIR itself, so a new
-// release that rewords one fails a test. The other thing to review for a new
-// release is the table in RenamedOps.cpp.
+// release that rewords one fails a test. The other things to review for a new
+// release are the tables in RenamedOps.cpp and OtherReleases.cpp.
 #pragma once
 
 #include "Support/LLVM.h"
@@ -28,6 +28,7 @@ enum class Wording : uint8_t {
   BadLocalName,
   /// Of a value, a block or an alias.
   Redefinition,
+  UndefinedAlias,
   /// A token or a name is missing, rather than a type or attribute refused.
   Typo,
   /// From the parser of one op, or about an op that has none.
@@ -37,6 +38,10 @@ enum class Wording : uint8_t {
   ListOfDialects,
 
   // From verifiers and passes.
+  /// It begins with the op's name, as most of a verifier's errors do.
+  AboutAnOp,
+  /// The op has other operands or attributes than its definition asks for.
+  OtherSignature,
   /// The op's verifier looked at the ops around it.
   AboutEnclosingOps,
   /// The deallocation passes refuse IR that frees buffers by itself.
@@ -61,6 +66,10 @@ struct LoggedError {
   /// From 0, if the error is in the program's standard input.
   std::optional<unsigned> line;
   StringRef message;
+  /// From 0, if there is a `line`.
+  unsigned column = 0;
+  /// It is about some place in the IR, and not about the program's arguments.
+  bool hasPlace = false;
 };
 
 /// The first error in what an `*-opt` program printed, or else the first line.

@@ -55,6 +55,52 @@ public:
     return true;
   }
 
+  /// `%t [[0, 1]] : T into tensor<2x?xf32>` gets `output_shape [2, %size]`, and
+  /// the ops before it that compute each dynamic size.
+  bool addOutputShape() {
+    const Token *colon = findLast([](const Token &t) { return t.is(':'); });
+    const Token *into = findLast([](const Token &t) { return t.is("into"); });
+    if (!colon || into < colon || !tokens.front().is(Token::Value) ||
+        statement.head.results.empty())
+      return false;
+    StringRef shape =
+        text.slice(into->getEnd(), statement.span.end).split('<').second;
+    SmallVector<std::string> sizes;
+    const Token *token = &tokens[2];
+    for (unsigned axis = 0; token < colon && token->is('['); ++axis) {
+      std::optional<size_t> dynamic;
+      uint64_t product = 1;
+      do {
+        StringRef size;
+        std::tie(size, shape) = shape.split('x');
+        uint64_t number = 1;
+        if (size.trim() == "?" ? dynamic.has_value()
+                               : size.trim().getAsInteger(10, number))
+          return false;
+        if (size.trim() == "?")
+          dynamic = sizes.size();
+        product *= number;
+        sizes.push_back(size.trim().str());
+        token += 2;
+      } while (token < colon && token->is(','));
+      if (dynamic)
+        sizes[*dynamic] = computeSize(
+            axis, product, text.slice(colon->getEnd(), into->offset).trim());
+      token += token + 1 < colon && token[1].is(',') ? 2 : 1;
+    }
+    if (token >= colon || !token->is(']'))
+      return false;
+    // A scalar expands to ones, in no group.
+    for (bool isScalar = sizes.empty(); isScalar && shape.consume_front("1x");)
+      sizes.push_back("1");
+    insert(token->getEnd(), " output_shape [" + llvm::join(sizes, ", ") + "]");
+    return true;
+  }
+
+  bool hasWord(StringRef word) const {
+    return llvm::any_of(tokens, [&](const Token &t) { return t.is(word); });
+  }
+
   /// The loop does not verify while its terminator has the old name.
   bool renameTerminator() {
     for (const RegionSyntax &region : statement.regions)
@@ -74,8 +120,39 @@ private:
     std::string asTensor;
   };
 
-  bool hasWord(StringRef word) const {
-    return llvm::any_of(tokens, [&](const Token &t) { return t.is(word); });
+  const Token *findLast(function_ref<bool(const Token &)> matches) const {
+    auto found = llvm::find_if(llvm::reverse(tokens), matches);
+    return found == tokens.rend() ? nullptr : &*found;
+  }
+
+  /// Adds ops that divide the size of the operand along `axis`, and returns the
+  /// name of the quotient.
+  std::string computeSize(unsigned axis, uint64_t divisor, StringRef type) {
+    std::string ops;
+    auto add = [&](StringRef role, const Twine &op) {
+      std::string name =
+          ("%" + role + Twine(axis) + "_" +
+           statement.head.results.front().name.of(text).drop_front())
+              .str();
+      ops += (name + " = " + op + getNewline(text, statement.span.begin) +
+              getIndentation(text, statement.span.begin))
+                 .str();
+      return name;
+    };
+    auto addIndex = [&](StringRef role, uint64_t value) {
+      return add(role, "arith.constant " + Twine(value) + " : index");
+    };
+    std::string index = addIndex("axis", axis);
+    std::string size =
+        add("dim", statement.head.name.text.split('.').first + ".dim " +
+                       tokens.front().text + ", " + index + " : " + type);
+    if (divisor != 1)
+      size = add("size", "arith.divui " + size + ", " +
+                             addIndex("factor", divisor) + " : index");
+    if (edits.empty())
+      insert(statement.span.begin, "");
+    edits.front().text += ops;
+    return size;
   }
 
   void insert(size_t offset, std::string added) {
@@ -224,6 +301,13 @@ static std::string getVersionAssumption() {
   return " (assumes that the project uses " + getMlirName() + ")";
 }
 
+static Finding describeOld(const Token &name, const Twine &message) {
+  return {.rule = "syntax",
+          .span = name.getSpan(),
+          .message = message.str(),
+          .excuse = Excuse::OtherRelease};
+}
+
 std::optional<Finding> bufferlens::explainOldSyntax(StringRef text,
                                                     const Statement &statement,
                                                     StringRef message) {
@@ -234,16 +318,23 @@ std::optional<Finding> bufferlens::explainOldSyntax(StringRef text,
        !Lexer(text, name.getEnd()).next().is(Token::Symbol)))
     return explainRenamedOp(text, statement);
 
-  // This op kept its name, but once left its result type unsaid.
+  // These ops kept their names, but once left something unsaid.
   Respelling respelling(text, statement);
-  if (!name.is(kToTensor) || !respelling.addTensorResult())
-    return std::nullopt;
-  Finding finding{"syntax", Severity::Error, name.getSpan(),
-                  "'" + kToTensor.str() +
-                      "' now needs its result type, after 'to'"};
-  finding.fix = {"add the result type" + getVersionAssumption(), /*safe=*/false,
-                 std::move(respelling.edits)};
-  return finding;
+  auto lacks = [&](StringRef what, StringRef where, bool isAdded) {
+    Finding finding = describeOld(name, "'" + name.text + "' now needs its " +
+                                            what + ", " + where);
+    if (isAdded)
+      finding.fix = {"add the " + what.str() + getVersionAssumption(),
+                     /*safe=*/false, std::move(respelling.edits)};
+    return finding;
+  };
+  if (name.is(kToTensor) && respelling.addTensorResult())
+    return lacks("result type", "after 'to'", true);
+  if ((name.is("tensor.expand_shape") || name.is("memref.expand_shape")) &&
+      respelling.hasWord("into") && !respelling.hasWord("output_shape") &&
+      message.contains("output_shape"))
+    return lacks("sizes", "after 'output_shape'", respelling.addOutputShape());
+  return std::nullopt;
 }
 
 std::optional<Finding>
@@ -258,8 +349,8 @@ bufferlens::explainRenamedOp(StringRef text, const Statement &statement) {
     return std::nullopt;
 
   std::string now = renaming->now.str();
-  Finding finding{"syntax", Severity::Error, name.getSpan(),
-                  "'" + written.str() + "' is now spelled '" + now + "'"};
+  Finding finding =
+      describeOld(name, "'" + written + "' is now spelled '" + now + "'");
   if (!renaming->respell) {
     finding.message = "'" + written.str() + "' was replaced by '" + now +
                       "', which is written differently";

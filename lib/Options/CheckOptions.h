@@ -12,6 +12,14 @@ namespace bufferlens {
 /// Who is expected to free buffers.
 enum class Deallocation : uint8_t { Auto, Manual, Pipeline };
 
+/// The release of MLIR that a file is written for.
+enum class Release : uint8_t {
+  Ours,
+  /// That of a project's own `*-opt` program.
+  Unknown,
+  Other
+};
+
 /// One-Shot Bufferize's options, with the values that its pass takes.
 struct OneShotOptions {
   bool functionBoundaries = true;
@@ -34,6 +42,7 @@ struct OneShotOptions {
 struct CheckOptions {
   Deallocation deallocation = Deallocation::Auto;
   OneShotOptions oneShot;
+  Release release = Release::Ours;
   std::set<std::string, std::less<>> disabledRules;
   /// FileCheck or `--verify-diagnostics` reads the IR, so its text matters.
   bool isTextTested = false;
@@ -42,7 +51,7 @@ struct CheckOptions {
   /// Errors and faults are wanted at once, and the rest can follow.
   bool skipsSlowRules = false;
 
-  BUFFERLENS_FIELDS(CheckOptions, deallocation, oneShot, disabledRules,
+  BUFFERLENS_FIELDS(CheckOptions, deallocation, oneShot, release, disabledRules,
                     isTextTested, stackLimit, skipsSlowRules)
 };
 

@@ -3,6 +3,7 @@
 #include "Options/CheckOptions.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Path.h"
 
 using namespace bufferlens;
@@ -156,6 +157,21 @@ bufferlens::readRunPipelines(ArrayRef<StringRef> runComments) {
     finish();
   }
   return pipelines;
+}
+
+static bool isOurOpt(StringRef word) {
+  StringRef name = llvm::sys::path::filename(word).ltrim('%');
+  name.consume_back("-" + std::to_string(LLVM_VERSION_MAJOR));
+  return name == "mlir-opt";
+}
+
+bool bufferlens::runsOwnOpt(ArrayRef<StringRef> runComments) {
+  for (const std::string &line : joinRunLines(runComments))
+    for (const Command &command : splitCommands(line))
+      for (StringRef word : command.words)
+        if (isOptProgram(word) && !isOurOpt(word))
+          return true;
+  return false;
 }
 
 static bool runsProgram(StringRef word) {

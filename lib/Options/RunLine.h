@@ -48,6 +48,10 @@ void applyRunLines(ArrayRef<StringRef> runComments, OneShotOptions &options);
 /// what the program prints when it is run.
 bool testsText(ArrayRef<StringRef> runComments);
 
+/// Whether an `*-opt` program other than `mlir-opt` is run, which may be built
+/// on any release of MLIR.
+bool runsOwnOpt(ArrayRef<StringRef> runComments);
+
 /// The shell words of one command, with quotes and escapes removed.
 std::vector<std::string> splitShellWords(StringRef command);
 

@@ -1,7 +1,9 @@
 #include "Parse/Recovery.h"
 
 #include "Dialects/ForeignDialects.h"
+#include "Dialects/Irdl.h"
 #include "Dialects/MlirVersion.h"
+#include "Dialects/OtherReleases.h"
 #include "Dialects/RenamedOps.h"
 
 #include "mlir/Support/DebugStringHelper.h"
@@ -79,11 +81,16 @@ void Recovery::patchUnknownOp(const Statement &statement,
   if (outdated)
     errors.push_back(*outdated);
   else if (isUnknown)
-    errors.push_back(
-        {"syntax", Severity::Error, name.getSpan(),
-         ("the '" + dialect + "' dialect has no op '" + name.getName() + "'")
-             .str()});
-  if (outdated || isUnknown || isOrphan || isForeignOp(statement))
+    errors.push_back({.rule = "syntax",
+                      .span = name.getSpan(),
+                      .message = ("the '" + dialect + "' dialect has no op '" +
+                                  name.getName() + "'")
+                                     .str(),
+                      .excuse = excuseUnknownOp(context, name.getName())});
+  bool lacksParser =
+      known && name.is(Token::Word) && isIrdlDialect(context, dialect);
+  if (outdated || isUnknown || isOrphan || lacksParser ||
+      isForeignOp(statement))
     fidelities[getKey(statement)] = Fidelity::GuessedTypes;
 }
 
@@ -275,9 +282,14 @@ void Recovery::report(const Statement &statement, const ParseError &error) {
   std::vector<Token> tokens = statement.getOwnTokens(text);
   // Two spellings of an unknown type may well mean the same.
   bool isTypo = hasWording(message, Wording::Typo);
+  auto isOfIrdl = [&](const Token &token) {
+    return (token.is(Token::Type) || token.is(Token::Attribute)) &&
+           !hasWording(message, Wording::BadLocalName) &&
+           isIrdlDialect(context, token.text.drop_front().split('.').first);
+  };
   if (llvm::any_of(tokens, [&](const Token &token) {
         return brokenAliases.contains(token.text) ||
-               (!isTypo && isForeign(token));
+               (!isTypo && isForeign(token)) || isOfIrdl(token);
       }))
     return;
   // An op that was not understood may define names in ways of its own.
@@ -303,6 +315,8 @@ void Recovery::report(const Statement &statement, const ParseError &error) {
           findLineStart(text, span.begin))
     return;
   Finding finding{"syntax", Severity::Error, span, error.message};
+  if (offset < statement.span.end)
+    finding.excuse = excuseSyntax(text, statement, message);
   for (const auto &[place, note] : error.notes)
     finding.notes.push_back({Lexer(text, place).next().getSpan(), note});
   errors.push_back(std::move(finding));

@@ -1,6 +1,7 @@
 #include "Parse/Verification.h"
 
 #include "Dialects/MlirVersion.h"
+#include "Dialects/OtherReleases.h"
 #include "Parse/OpaqueForm.h"
 
 #include "mlir/IR/Dominance.h"
@@ -144,13 +145,20 @@ bool Verifier::mayBeCascade(Operation *op, StringRef message) {
         opaqueSymbols.contains(reference.getLeafReference()) ||
         (hooks.isFragment && !symbols->lookupNearestSymbolFrom(op, reference));
   });
+
+  // Its attributes come before or after the ops that it holds.
   OpSource source = map.locate(op);
-  if (op->getNumRegions() > 0 && !op->getRegion(0).empty() &&
-      !op->getRegion(0).front().empty())
-    source.span.end =
-        std::max(source.name.end,
-                 map.locate(&op->getRegion(0).front().front()).span.begin);
-  return namesUnknownSymbol || hooks.mentionsForeign(source.span);
+  Span head = source.span;
+  Span tail = {source.span.end, source.span.end};
+  for (Region &region : op->getRegions())
+    for (Operation &inner : region.getOps())
+      if (const OpSource *written = map.lookUp(&inner)) {
+        head.end =
+            std::min(head.end, std::max(written->span.begin, source.name.end));
+        tail.begin = std::min(written->span.end, tail.end);
+      }
+  return namesUnknownSymbol || hooks.mentionsForeign(head) ||
+         hooks.mentionsForeign(tail);
 }
 
 LogicalResult Verifier::verifyAlone(Operation *op) {
@@ -173,9 +181,12 @@ void Verifier::isolate(Operation *op) {
     Failure found = failure.value_or(Failure{op, "verification failed"});
     Operation *culprit = found.op && op->isAncestor(found.op) ? found.op : op;
     if (!mayBeCascade(culprit, found.message) && map.locate(culprit).name.end)
-      result.errors.push_back({"verifier", Severity::Error,
-                               map.locate(culprit).getHead(), found.message,
-                               found.notes});
+      result.errors.push_back(
+          {.rule = "verifier",
+           .span = map.locate(culprit).getHead(),
+           .message = found.message,
+           .notes = found.notes,
+           .excuse = excuseInvalidOp(culprit, found.message)});
     if (culprit != op && !isOpaque(culprit) && tries < kMaxTries) {
       makeOpaque(culprit);
       continue;

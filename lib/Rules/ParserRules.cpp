@@ -44,6 +44,29 @@ func.func @first(%values: memref<4xf32>) -> f32 {
 )",
 };
 
+const Rule bufferlens::kOtherVersion = {
+    .name = "other-version",
+    .category = Category::Notice,
+    .severity = Severity::Information,
+    .summary = "An op is written for another release of MLIR, or extends an "
+               "upstream dialect.",
+    .explanation = R"(
+The op counts as unknown, so the buffers that it names get no fix. The rest of
+the function is still checked.
+
+A spelling of another release is no error if the setting `mlirVersion` names
+another release, or if a RUN line or `optPath` names the project's own `*-opt`
+program. An op that a project adds to an upstream dialect is never one. A name
+that is a letter or two from a known op's is still a `syntax` error.
+)",
+    .example = R"(
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  transform.radio.tune %root : !transform.any_op
+}
+)",
+};
+
 const Rule bufferlens::kInternalError = {
     .name = "internal-error",
     .category = Category::Notice,

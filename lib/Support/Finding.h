@@ -36,6 +36,15 @@ struct TextFix {
   BUFFERLENS_FIELDS(TextFix, title, safe, edits, stage)
 };
 
+/// Why an error of MLIR's parser or verifier may be none for the user.
+enum class Excuse : uint8_t {
+  None,
+  /// Another release of MLIR may read the text.
+  OtherRelease,
+  /// A project has added the op to an upstream dialect.
+  Extension
+};
+
 struct Finding {
   std::string rule;
   Severity severity = Severity::Error;
@@ -47,6 +56,7 @@ struct Finding {
   std::optional<TextFix> fix;
   /// Another finding sums it up, so a list for people can leave it out.
   bool isSummedUp = false;
+  Excuse excuse = Excuse::None;
 
   /// Calls `visit` on every span, so that it can move them.
   void forEachSpan(function_ref<void(Span &)> visit) {
@@ -60,7 +70,7 @@ struct Finding {
 
   bool operator==(const Finding &) const = default;
   BUFFERLENS_FIELDS(Finding, rule, severity, span, message, notes, unnecessary,
-                    fix, isSummedUp)
+                    fix, isSummedUp, excuse)
 };
 
 } // namespace bufferlens

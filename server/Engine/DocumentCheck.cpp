@@ -1,8 +1,6 @@
 // The scheduling half of `DocumentCheck`.
 #include "Engine/DocumentCheck.h"
 
-#include <unordered_set>
-
 using namespace bufferlens;
 
 /// One-Shot sees this many callees of a function in full.
@@ -59,8 +57,47 @@ void DocumentCheck::plan() {
           return withBody.contains(callee);
         });
   }
+  askOpt(planHashes);
   setup.cache->keepOnly(
       [&](uint64_t hash) { return planHashes.contains(hash); });
+}
+
+/// Returns the callback of a job whose outcome goes into `entry`.
+template <typename Job>
+static auto storeIn(const std::shared_ptr<Cached<Job>> &entry) {
+  return [weak = std::weak_ptr(entry)](Outcome<typename Job::Result> outcome) {
+    std::shared_ptr<Cached<Job>> done = weak.lock();
+    assert(done && "dropping an entry cancels its job");
+    done->outcome = std::move(outcome);
+    done->job.reset();
+    for (const auto &waiter : std::exchange(done->waiters, {}))
+      waiter();
+  };
+}
+
+/// Adds the hashes under which the verdicts are filed.
+void DocumentCheck::askOpt(std::unordered_set<uint64_t> &hashes) {
+  auto program = getSettings().get<std::string>("optPath", "");
+  if (program.empty() || getSettings().isExcluded)
+    return;
+  auto seconds = static_cast<unsigned>(
+      std::ceil(getSettings().get("preview.timeLimit", kDefaultPreviewLimit)));
+  for (const Split &split : getOutline().splits) {
+    StringRef text = split.span.of(document->getText());
+    uint64_t hash = *hashes.insert(llvm::hash_value(text)).first;
+    auto &verdict = verdicts.emplace_back(setup.cache->get<OptJob>(
+        hash, llvm::hash_combine(program, setup.numSaves)));
+    // A dump may lack the symbols that it names.
+    if (!verdict->outcome && !verdict->job && setup.isSaved &&
+        split.title.empty())
+      verdict->job =
+          setup.pool->submit(OptJob{program, text.str(), seconds},
+                             {Lane::Slow, 0, setup.priority}, storeIn(verdict));
+    if (verdict->job) {
+      ++numSlow;
+      await(*verdict, [this] { --numSlow; });
+    }
+  }
 }
 
 void DocumentCheck::advance() {
@@ -100,19 +137,10 @@ void DocumentCheck::submit(const std::shared_ptr<CachedReport> &report,
   report->sourceBegin = job.source.span.begin;
   if (setup.validatesFixes && !isForConstants)
     job.fixesIn = job.source.span;
-  report->job = setup.pool->submit(
-      job, jobOptions,
-      [weak = std::weak_ptr(report)](Outcome<UnitReport> outcome) {
-        std::shared_ptr<CachedReport> done = weak.lock();
-        assert(done && "dropping a report cancels its job");
-        done->outcome = std::move(outcome);
-        done->job.reset();
-        for (const auto &waiter : std::exchange(done->waiters, {}))
-          waiter();
-      });
+  report->job = setup.pool->submit(job, jobOptions, storeIn(report));
 }
 
-void DocumentCheck::await(CachedReport &report, std::function<void()> onDone) {
+void DocumentCheck::await(CacheEntry &report, std::function<void()> onDone) {
   report.waiters.emplace_back(
       [weak = weak_from_this(), onDone = std::move(onDone)] {
         if (std::shared_ptr<DocumentCheck> self = weak.lock()) {

@@ -3,9 +3,12 @@
 
 #include "Engine/CallOrder.h"
 #include "Engine/CheckJobs.h"
+#include "Engine/OptJob.h"
 #include "Engine/Settings.h"
 #include "Engine/UnitCache.h"
 #include "Syntax/Document.h"
+
+#include <unordered_set>
 
 namespace bufferlens {
 
@@ -22,6 +25,10 @@ struct CheckSetup {
   /// Large constants are decoded only if the text stays the same this long.
   Clock::duration slowDelay = {};
   int priority = 0;
+  /// The program of `optPath` is asked only about a text that is saved, and
+  /// anew after each save, since it may have been rebuilt.
+  bool isSaved = true;
+  unsigned numSaves = 0;
 };
 
 /// Dropping it cancels the work that no other check shares.
@@ -98,17 +105,19 @@ private:
 
   DocumentCheck(std::shared_ptr<const Document> document, CheckSetup setup);
   void plan();
+  void askOpt(std::unordered_set<uint64_t> &hashes);
   void advance();
   void checkBuffers(unsigned unit);
   void finishBuffers(unsigned unit);
   void checkSlowly(unsigned unit);
   void submit(const std::shared_ptr<CachedReport> &report, unsigned unit,
               CheckKind kind);
-  void await(CachedReport &report, std::function<void()> onDone);
+  void await(CacheEntry &report, std::function<void()> onDone);
   StringRef getSummary(unsigned user, unsigned item) const;
   bool isTooDeep(unsigned unit) const;
   bool defersSlowRules(unsigned unit) const;
   void addUnitFindings(unsigned unit, std::vector<Finding> &findings) const;
+  void applyVerdicts(std::vector<Finding> &findings) const;
   void applySettings(std::vector<Finding> &findings) const;
 
   std::shared_ptr<const Document> document;
@@ -118,6 +127,8 @@ private:
   std::function<void()> onProgress;
   std::vector<OrderedUnit> ordered;
   std::vector<UnitState> units;
+  /// By split; empty without `optPath`.
+  std::vector<std::shared_ptr<Cached<OptJob>>> verdicts;
   /// Units whose callees are done.
   std::deque<unsigned> ready;
   std::vector<Handle> timers;

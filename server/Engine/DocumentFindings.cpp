@@ -3,8 +3,10 @@
 
 #include "Engine/FindingOrigin.h"
 #include "Syntax/Directives.h"
+#include "Syntax/Lexer.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
 
 using namespace bufferlens;
 
@@ -118,6 +120,26 @@ static void keepOneForEachDialect(StringRef text,
   });
 }
 
+void DocumentCheck::applyVerdicts(std::vector<Finding> &findings) const {
+  auto program = getSettings().get<std::string>("optPath", "");
+  StringRef text = document->getText();
+  bool hasFailed = false;
+  for (auto [verdict, split] : llvm::zip(verdicts, getOutline().splits)) {
+    if (!verdict->outcome)
+      continue;
+    const auto &result = verdict->outcome->result;
+    StringRef failure = result ? result->failure : verdict->outcome->failure;
+    if (failure.empty())
+      result->overrule(llvm::sys::path::filename(program), text, split.span,
+                       findings);
+    else if (!std::exchange(hasFailed, true))
+      findings.push_back(
+          {kInternalError.name.str(), kInternalError.severity,
+           Lexer(text, split.span).next().getSpan(),
+           "'" + program + "' did not check this: " + failure.str()});
+  }
+}
+
 void DocumentCheck::applySettings(std::vector<Finding> &findings) const {
   dropExpectedErrors(document->getText(),
                      document->findDirectives("expected-error"), findings);
@@ -135,6 +157,7 @@ std::vector<Finding> DocumentCheck::getFindings() const {
   for (unsigned unit = 0; unit < units.size(); ++unit)
     addUnitFindings(unit, findings);
   addUnclosedModules(getOutline(), findings);
+  applyVerdicts(findings);
   llvm::stable_sort(findings, [](const Finding &a, const Finding &b) {
     return a.span.begin < b.span.begin;
   });

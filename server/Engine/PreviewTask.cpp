@@ -46,7 +46,7 @@ llvm::Expected<PreviewPlan> PreviewPlan::create(const Document &document,
   plan.isSandboxed =
       needsSandbox(document, pipeline, !plan.common.optPath.empty());
   plan.common.stackLimit = settings.get("stackLimit", plan.common.stackLimit);
-  plan.timeLimit = settings.get("preview.timeLimit", 30.0);
+  plan.timeLimit = settings.get("preview.timeLimit", kDefaultPreviewLimit);
   return plan;
 }
 

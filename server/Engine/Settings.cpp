@@ -6,11 +6,13 @@
 #include "Syntax/Document.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/VersionTuple.h"
 
 using namespace bufferlens;
 using nlohmann::json;
@@ -23,7 +25,16 @@ StringRef bufferlens::getSeverityName(Severity severity) {
 
 namespace {
 struct Key {
-  enum Kind : uint8_t { Version, Flag, Seconds, Bytes, Choice, Globs, Text };
+  enum Kind : uint8_t {
+    Version,
+    Flag,
+    Seconds,
+    Bytes,
+    Major,
+    Choice,
+    Globs,
+    Text
+  };
 
   bool accepts(const json &value) const;
   std::string describeValues() const;
@@ -42,6 +53,7 @@ static ArrayRef<Key> getKeys() {
         {"$schema", Key::Text},
         {"deallocation", Key::Choice, {"auto", "manual", "pipeline"}},
         {"exclude", Key::Globs},
+        {"mlirVersion", Key::Major},
         {"stackLimit", Key::Bytes},
         {"bufferization.functionBoundaries"},
         {"bufferization.allowReturnAllocsFromLoops"},
@@ -80,6 +92,14 @@ static bool isGlob(const json &value) {
                  .takeError());
 }
 
+/// Of `19`, `"19"` or `"19.1.7"`; otherwise 0.
+static unsigned getMajorVersion(const json &value) {
+  std::string text =
+      value.is_string() ? value.get<std::string>() : value.dump();
+  llvm::VersionTuple version;
+  return version.tryParse(text) ? 0 : version.getMajor();
+}
+
 bool Key::accepts(const json &value) const {
   switch (kind) {
   case Version:
@@ -90,6 +110,8 @@ bool Key::accepts(const json &value) const {
     return value.is_number() && value >= 0.01 && value <= 86400;
   case Bytes:
     return value.is_number_integer() && value >= 0;
+  case Major:
+    return getMajorVersion(value) > 0;
   case Choice:
     return value.is_string() &&
            llvm::is_contained(choices, value.get<std::string>());
@@ -111,6 +133,8 @@ std::string Key::describeValues() const {
     return "a number of seconds from 0.01 to 86400";
   case Bytes:
     return "a number of bytes";
+  case Major:
+    return "the number of a release, such as 19";
   case Choice:
     return "one of \"" + llvm::join(choices, "\", \"") + "\"";
   case Globs:
@@ -244,6 +268,13 @@ CheckOptions Settings::getCheckOptions(const Document &document) const {
   options.deallocation = deallocation == "manual"     ? Deallocation::Manual
                          : deallocation == "pipeline" ? Deallocation::Pipeline
                                                       : Deallocation::Auto;
+
+  if (unsigned major = getMajorVersion(get("mlirVersion", json())))
+    options.release =
+        major == LLVM_VERSION_MAJOR ? Release::Ours : Release::Other;
+  else if (!get<std::string>("optPath", "").empty() ||
+           runsOwnOpt(document.getRunComments()))
+    options.release = Release::Unknown;
 
   options.stackLimit = get("stackLimit", options.stackLimit);
   options.isTextTested = testsText(document.getRunComments());

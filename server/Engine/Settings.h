@@ -12,6 +12,8 @@ class Document;
 
 inline constexpr llvm::StringLiteral kSettingsFileName = ".bufferlens.json";
 
+inline constexpr double kDefaultPreviewLimit = 30;
+
 struct Settings {
   /// Also reads the document's RUN lines and `bufferlens-ignore-file` comments.
   CheckOptions getCheckOptions(const Document &document) const;

@@ -38,6 +38,12 @@ static void didChange(ServerState &server, DidChangeParams params) {
     found->second.change(std::move(params.contentChanges), version);
 }
 
+static void didSave(ServerState &server, const wire::DocumentParams &params) {
+  if (auto found = server.documents.find(params.textDocument.uri);
+      found != server.documents.end())
+    found->second.save();
+}
+
 static void didClose(ServerState &server, const wire::DocumentParams &params) {
   server.onOutdated(params.textDocument.uri);
   if (auto closed = server.documents.extract(params.textDocument.uri))
@@ -47,6 +53,7 @@ static void didClose(ServerState &server, const wire::DocumentParams &params) {
 void bufferlens::addDocumentSync(Binder &binder) {
   binder.onNotification("textDocument/didOpen", didOpen);
   binder.onNotification("textDocument/didChange", didChange);
+  binder.onNotification("textDocument/didSave", didSave);
   binder.onNotification("textDocument/didClose", didClose);
   binder.announce("positionEncoding", "utf-16");
   binder.announce(

@@ -42,6 +42,7 @@ OpenDocument::OpenDocument(ServerState &server, std::string uri,
   std::vector<wire::ContentChange> changes(1);
   changes.front().text = std::move(text);
   change(std::move(changes), std::move(version));
+  isSaved = true;
 }
 
 OpenDocument::~OpenDocument() { endProgress(); }
@@ -85,6 +86,7 @@ void OpenDocument::change(std::vector<wire::ContentChange> changes,
                           wire::Version newVersion) {
   invalidate();
   version = std::move(newVersion);
+  isSaved = false;
   for (auto &[range, text] : changes) {
     if (!range)
       setText(std::move(text));
@@ -95,6 +97,13 @@ void OpenDocument::change(std::vector<wire::ContentChange> changes,
     server.showError(
         llvm::formatv("{0} is not checked: it is larger than {1} GiB", uri,
                       kMaxFileSize >> 30));
+}
+
+void OpenDocument::save() {
+  isSaved = true;
+  ++numSaves;
+  if (check && !check->getSettings().get<std::string>("optPath", "").empty())
+    invalidate();
 }
 
 const std::shared_ptr<DocumentCheck> &OpenDocument::getCheck() {
@@ -109,6 +118,8 @@ const std::shared_ptr<DocumentCheck> &OpenDocument::getCheck() {
       loadSettings(path, overrides, server.findWorkspaceFolder(path)), cache};
   setup.slowDelay = kSlowDelay;
   setup.defersSlowRules = true;
+  setup.isSaved = isSaved;
+  setup.numSaves = numSaves;
   // What the user touched last goes first.
   setup.priority = ++server.serial;
   for (const std::string &error : setup.settings.errors)

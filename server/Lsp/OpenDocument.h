@@ -17,6 +17,7 @@ public:
 
   void change(std::vector<wire::ContentChange> changes,
               wire::Version newVersion);
+  void save();
   /// Makes the next check start anew, with the settings read again.
   void invalidate();
   /// Starts the check of the current version, unless it has started.
@@ -44,6 +45,8 @@ private:
   /// is the editor's text kept too, since an edit can put an LF after that CR.
   std::string textWithLoneCr;
   bool isTooLarge = false;
+  bool isSaved = false;
+  unsigned numSaves = 0;
   std::shared_ptr<UnitCache> cache = std::make_shared<UnitCache>();
   std::shared_ptr<DocumentCheck> check;
   /// Of this version.

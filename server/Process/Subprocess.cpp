@@ -40,7 +40,8 @@ private:
 /// Takes over a forked process, runs the program, and ends as that ends. If
 /// `parent` is killed first, so is all that the program has started: many
 /// `*-opt` commands are only scripts around the real one.
-[[noreturn]] static void supervise(char **argv, pid_t parent, bool mayWrite) {
+[[noreturn]] static void supervise(char **argv, pid_t parent, bool mayWrite,
+                                   unsigned seconds) {
   if (setpgid(0, 0) != 0)
     _exit(126);
   if (llvm::Error error = mayWrite ? llvm::Error::success() : denyWrites()) {
@@ -50,6 +51,11 @@ private:
   // The server ignores it, and a program would inherit that.
   std::signal(SIGPIPE, SIG_DFL);
   std::signal(SIGTERM, [](int) { kill(0, SIGKILL); });
+  std::signal(SIGALRM, [](int) {
+    std::signal(SIGALRM, SIG_DFL);
+    kill(0, SIGALRM);
+  });
+  alarm(seconds);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   pid_t program = getppid() == parent ? fork() : -1;
   if (program == 0)
@@ -69,7 +75,7 @@ private:
 /// Returns the status that `waitpid` gives, or nothing if `fork` fails.
 static std::optional<int> spawnAndWait(std::vector<std::string> command,
                                        ArrayRef<ScratchFile> streams,
-                                       bool mayWrite) {
+                                       bool mayWrite, unsigned seconds) {
   std::vector<char *> argv;
   for (std::string &word : command)
     argv.push_back(word.data());
@@ -80,7 +86,7 @@ static std::optional<int> spawnAndWait(std::vector<std::string> command,
   if (child == 0) {
     for (auto [number, stream] : llvm::enumerate(streams))
       dup2(stream.getDescriptor(), static_cast<int>(number));
-    supervise(argv.data(), parent, mayWrite);
+    supervise(argv.data(), parent, mayWrite, seconds);
   }
   int status = 0;
   if (child < 0 ||
@@ -91,15 +97,18 @@ static std::optional<int> spawnAndWait(std::vector<std::string> command,
 
 llvm::Expected<ProgramResult>
 bufferlens::runSubprocess(ArrayRef<std::string> command, StringRef input,
-                          bool mayWrite) {
+                          bool mayWrite, unsigned seconds) {
   assert(!command.empty() && "a command starts with its program");
   ScratchFile streams[3];
   auto &[in, out, log] = streams;
   std::optional<int> status;
   if (in && out && log && in.fill(input))
-    status = spawnAndWait(command.vec(), streams, mayWrite);
+    status = spawnAndWait(command.vec(), streams, mayWrite, seconds);
   if (!status)
     return llvm::createStringError("cannot run it: " + llvm::sys::StrError());
+  if (WIFSIGNALED(*status) && WTERMSIG(*status) == SIGALRM)
+    return llvm::createStringError("it did not end within " + Twine(seconds) +
+                                   " s");
   if (WIFSIGNALED(*status))
     return llvm::createStringError(Twine("it crashed (") +
                                    strsignal(WTERMSIG(*status)) + ")");

@@ -6,8 +6,9 @@
 namespace bufferlens {
 
 /// Waits for the program, which gets an argument list, not a shell. It and all
-/// that it starts die with this process, which is what limits their time.
+/// that it starts die with this process, or after `seconds`, if not 0.
 llvm::Expected<ProgramResult> runSubprocess(ArrayRef<std::string> command,
-                                            StringRef input, bool mayWrite);
+                                            StringRef input, bool mayWrite,
+                                            unsigned seconds = 0);
 
 } // namespace bufferlens

@@ -85,6 +85,20 @@ TEST(MlirVersion, Names) {
 TEST(MlirVersion, Typos) {
   expectWording(Wording::Typo, provokeIn("%a = arith.addi %i %i : i32"));
   expectWording(Wording::Typo, provoke("!a = !none").front());
+  expectWording(Wording::UndefinedAlias, provoke("!a = !none").front());
+}
+
+TEST(MlirVersion, Signatures) {
+  for (StringRef body :
+       {R"(%a = "arith.constant"() : () -> i32)",
+        R"(%a = "arith.addi"(%i) : (i32) -> i32)",
+        R"(%a = "arith.extsi"(%i, %i) : (i32, i32) -> i64)",
+        R"(%a = "memref.alloc"() {alignment = -1} : () -> memref<f32>)"}) {
+    expectWording(Wording::OtherSignature, provokeIn(body));
+    EXPECT_TRUE(hasWording(provokeIn(body), Wording::AboutAnOp));
+  }
+  EXPECT_FALSE(
+      hasWording(provokeIn("%a = memref.alloc() : i32"), Wording::AboutAnOp));
 }
 
 TEST(MlirVersion, CustomOps) {
@@ -150,6 +164,9 @@ TEST(MlirVersion, LoggedErrors) {
   SourceMgrDiagnosticHandler handler(sources, context.get(), out);
   ASSERT_FALSE(parseSourceFile<ModuleOp>(sources, context.get()));
   EXPECT_EQ(findFirstError(log).line, 2U);
+  EXPECT_EQ(findFirstError(log).column, 9U);
+  EXPECT_TRUE(findFirstError("model.py:3:1: error: no").hasPlace);
+  EXPECT_FALSE(findFirstError("acme-opt: error: no such flag").hasPlace);
   EXPECT_EQ(findFirstError(log).message.str(),
             "undefined symbol alias id 'none'");
   EXPECT_EQ(findFirstError("a first line\nand more").message.str(),

@@ -37,3 +37,21 @@ func.func @invalid(%x: i32) {
   "arena.give"(%x) : (i32) -> () // error: verifier
   return
 }
+
+// IRDL gives an op no custom syntax, so such an op is unknown, and no error.
+func.func @custom_syntax(%x: f32) {
+  %b = arena.take : memref<4xf32>
+  %given = memref.alloc() : memref<4xf32>
+  arena.add %given into %b : memref<4xf32>
+  %freed = memref.alloc() : memref<f32>
+  memref.dealloc %freed : memref<f32>
+  memref.store %x, %freed[] : memref<f32> // error: use-after-free
+  return
+}
+
+func.func private @custom_type(!arena.block<4 x f32>)
+
+func.func @misspelt() {
+  %b = arena.tak : memref<4xf32> // error: syntax
+  return
+}

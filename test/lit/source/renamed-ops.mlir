@@ -87,3 +87,24 @@ emitc.func @current() {
   %y = load %missing : <i32> // error: syntax
   return
 }
+
+// CHECK-LABEL: @expansions
+func.func @expansions(%t: tensor<8xf32>, %m: memref<4x?x?xf32>, %s: tensor<f32>, %d: tensor<?xf32>) {
+  // MESSAGE: 'tensor.expand_shape' now needs its sizes
+  // CHECK-NEXT: %a = tensor.expand_shape %t {{\[}}[0, 1]] output_shape [2, 4] : tensor<8xf32> into
+  %a = tensor.expand_shape %t [[0, 1]] : tensor<8xf32> into tensor<2x4xf32> // error: syntax
+  // CHECK-NEXT: %axis1_b = arith.constant 1 : index
+  // CHECK-NEXT: %dim1_b = memref.dim %m, %axis1_b : memref<4x?x?xf32>
+  // CHECK-NEXT: %factor1_b = arith.constant 6 : index
+  // CHECK-NEXT: %size1_b = arith.divui %dim1_b, %factor1_b : index
+  // CHECK-NEXT: %axis2_b = arith.constant 2 : index
+  // CHECK-NEXT: %dim2_b = memref.dim %m, %axis2_b
+  // CHECK-NEXT: %b = memref.expand_shape {{.*}} output_shape [4, 2, %size1_b, 3, %dim2_b] {tag} :
+  %b = memref.expand_shape %m [[0], [1, 2, 3], [4]] {tag} : memref<4x?x?xf32> into memref<4x2x?x3x?xf32> // error: syntax
+  // CHECK-NEXT: %c = tensor.expand_shape %s [] output_shape [1, 1] :
+  %c = tensor.expand_shape %s [] : tensor<f32> into tensor<1x1xf32> // error: syntax
+  // Nothing tells how the size is shared out.
+  // CHECK-NEXT: %e = tensor.expand_shape %d {{\[}}[0, 1]] : tensor
+  %e = tensor.expand_shape %d [[0, 1]] : tensor<?xf32> into tensor<?x?xf32> // error: syntax
+  return
+}
