@@ -7,6 +7,10 @@ using namespace bufferlens;
 static constexpr unsigned kMaxCalleeBodies = 64;
 /// Below this size, the slow rules cost less than parsing a unit again.
 static constexpr size_t kLargeUnitSize = 64 << 10;
+/// The slow rules have a hint for most allocations, and an editor is sent all
+/// findings on each edit. So past this many units, it gets those of only a few.
+static constexpr size_t kManyUnits = 64;
+static constexpr size_t kNumLargestUnits = 16;
 static constexpr double kBaseTimeLimit = 20;
 static constexpr double kSecondsPerByte = 10.0 / (1 << 20);
 static constexpr double kDefaultBufferizationLimit = 10;
@@ -17,7 +21,7 @@ DocumentCheck::DocumentCheck(std::shared_ptr<const Document> checked,
       options(setup.settings.getCheckOptions(*document)),
       optionsHash(llvm::hash_combine(
           llvm::hash_combine_range(nlohmann::json::to_msgpack(options)),
-          setup.validatesFixes, setup.defersSlowRules)) {}
+          setup.validatesFixes)) {}
 
 std::shared_ptr<DocumentCheck>
 DocumentCheck::start(std::shared_ptr<const Document> document, CheckSetup setup,
@@ -26,6 +30,7 @@ DocumentCheck::start(std::shared_ptr<const Document> document, CheckSetup setup,
       new DocumentCheck(std::move(document), std::move(setup)));
   check->onProgress = std::move(onProgress);
   check->plan();
+  check->hideSlowRulesOfSmallUnits();
   check->advance();
   return check;
 }
@@ -98,6 +103,19 @@ void DocumentCheck::askOpt(std::unordered_set<uint64_t> &hashes) {
       await(*verdict, [this] { --numSlow; });
     }
   }
+}
+
+void DocumentCheck::hideSlowRulesOfSmallUnits() {
+  if (!setup.defersSlowRules || units.size() <= kManyUnits)
+    return;
+  auto bySize = llvm::to_vector(llvm::seq<unsigned>(units.size()));
+  auto isLarger = [all = ArrayRef(getOutline().units)](unsigned a, unsigned b) {
+    return std::pair(all[a].span.size(), b) > std::pair(all[b].span.size(), a);
+  };
+  std::nth_element(bySize.begin(), bySize.begin() + kNumLargestUnits,
+                   bySize.end(), isLarger);
+  for (unsigned unit : llvm::drop_begin(bySize, kNumLargestUnits))
+    units[unit].hidesSlowRules = true;
 }
 
 void DocumentCheck::advance() {
@@ -176,7 +194,8 @@ bool DocumentCheck::isTooDeep(unsigned unit) const {
 
 bool DocumentCheck::defersSlowRules(unsigned unit) const {
   return setup.defersSlowRules &&
-         getOutline().units[unit].span.size() > kLargeUnitSize;
+         (units.size() > kManyUnits ||
+          getOutline().units[unit].span.size() > kLargeUnitSize);
 }
 
 bool DocumentCheck::isReadable(unsigned unit) const {
@@ -188,7 +207,8 @@ void DocumentCheck::checkBuffers(unsigned unit) {
   if (isTooDeep(unit))
     return finishBuffers(unit);
   const UnitPlan &plan = ordered[unit].plan;
-  uint64_t &key = units[unit].key = optionsHash;
+  uint64_t &key = units[unit].key =
+      llvm::hash_combine(optionsHash, defersSlowRules(unit));
   for (unsigned stub : plan.getStubs())
     key = llvm::hash_combine(key, getSummary(unit, stub));
   auto &report = units[unit].buffers =
@@ -212,44 +232,53 @@ void DocumentCheck::finishBuffers(unsigned unit) {
     checkSlowly(unit);
 }
 
+/// Returns whether its job is still to be submitted.
+bool DocumentCheck::awaitSlow(CachedReport &report) {
+  if (report.outcome)
+    return false;
+  ++numSlow;
+  await(report, [this] { --numSlow; });
+  return !report.job;
+}
+
+void DocumentCheck::submitLater(std::shared_ptr<CachedReport> &report,
+                                unsigned unit, uint64_t key, CheckKind kind) {
+  report = setup.cache->get<CheckJob>(getPlan(unit).getHash(),
+                                      llvm::hash_combine(key, kind));
+  if (awaitSlow(*report))
+    timers.push_back(setup.pool->getLoop().after(
+        setup.slowDelay, [this, &report, unit, kind] {
+          if (!report->job && !report->outcome)
+            submit(report, unit, kind);
+        }));
+}
+
+void DocumentCheck::wantSlowRules(unsigned unit) {
+  UnitState &state = units[unit];
+  if (!std::exchange(state.wantsSlowRules, true) && state.hidesSlowRules &&
+      state.isChecked && isReadable(unit))
+    submitLater(state.thorough, unit, state.key, CheckKind::Thorough);
+}
+
 void DocumentCheck::checkSlowly(unsigned unit) {
   UnitState &state = units[unit];
   uint64_t planHash = ordered[unit].plan.getHash();
-  auto isNew = [&](CachedReport &report) {
-    if (report.outcome)
-      return false;
-    ++numSlow;
-    await(report, [this] { --numSlow; });
-    return !report.job;
-  };
-
   if (state.planWithBodies) {
     double timeLimit = getJobOptions(Stage::Bufferization, {}).timeLimit;
     state.bufferization = setup.cache->get<CheckJob>(
         planHash,
         llvm::hash_combine(optionsHash, state.planWithBodies->getHash(),
                            std::bit_cast<uint64_t>(timeLimit)));
-    if (isNew(*state.bufferization))
+    if (awaitSlow(*state.bufferization))
       submit(state.bufferization, unit, CheckKind::Bufferization);
   }
 
-  auto submitLater = [&](std::shared_ptr<CachedReport> &report, uint64_t key,
-                         CheckKind kind) {
-    report =
-        setup.cache->get<CheckJob>(planHash, llvm::hash_combine(key, kind));
-    if (isNew(*report))
-      timers.push_back(setup.pool->getLoop().after(
-          setup.slowDelay, [this, &report, unit, kind] {
-            if (!report->job && !report->outcome)
-              submit(report, unit, kind);
-          }));
-  };
-  if (defersSlowRules(unit))
-    submitLater(state.thorough, state.key, CheckKind::Thorough);
+  if (defersSlowRules(unit) && (!state.hidesSlowRules || state.wantsSlowRules))
+    submitLater(state.thorough, unit, state.key, CheckKind::Thorough);
   if (llvm::any_of(
           getOutline().getItems(getOutline().units[unit]),
           [](const Item &item) { return !item.largeConstants.empty(); }))
-    submitLater(state.constants, optionsHash, CheckKind::Constants);
+    submitLater(state.constants, unit, optionsHash, CheckKind::Constants);
 }
 
 bool DocumentCheck::isAnalysed(unsigned unit) const {

@@ -21,6 +21,7 @@ struct CheckSetup {
   /// Validates each fix and gives it its edits, rather than wait to be asked.
   bool validatesFixes = false;
   /// A large unit gets its slow rules in a second check, after the delay below.
+  /// Of very many units, only the largest get them unasked.
   bool defersSlowRules = false;
   /// Large constants are decoded only if the text stays the same this long.
   Clock::duration slowDelay = {};
@@ -75,7 +76,13 @@ public:
   bool isChecked(unsigned unit) const { return units[unit].isChecked; }
   /// Whether it also has those of bufferization.
   bool isAnalysed(unsigned unit) const;
-  /// Whether it is checked, and the slow rules have run on it.
+  /// Whether `getFindings` leaves out its slow rules.
+  bool hidesSlowRules(unsigned unit) const {
+    return units[unit].hidesSlowRules;
+  }
+  /// Has the slow rules run on it even so, for `getFullestReport`.
+  void wantSlowRules(unsigned unit);
+  /// Whether it is checked, and the slow rules that are wanted have run on it.
   bool isCheckedThoroughly(unsigned unit) const;
 
 private:
@@ -101,15 +108,21 @@ private:
     uint64_t key = 0;
     unsigned numAwaited = 0;
     bool isChecked = false;
+    bool hidesSlowRules = false;
+    bool wantsSlowRules = false;
   };
 
   DocumentCheck(std::shared_ptr<const Document> document, CheckSetup setup);
   void plan();
   void askOpt(std::unordered_set<uint64_t> &hashes);
+  void hideSlowRulesOfSmallUnits();
   void advance();
   void checkBuffers(unsigned unit);
   void finishBuffers(unsigned unit);
   void checkSlowly(unsigned unit);
+  bool awaitSlow(CachedReport &report);
+  void submitLater(std::shared_ptr<CachedReport> &report, unsigned unit,
+                   uint64_t key, CheckKind kind);
   void submit(const std::shared_ptr<CachedReport> &report, unsigned unit,
               CheckKind kind);
   void await(CacheEntry &report, std::function<void()> onDone);

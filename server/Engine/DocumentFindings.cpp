@@ -49,7 +49,8 @@ void DocumentCheck::addUnitFindings(unsigned unit,
     addFailure("this is not checked: it nests more than " + Twine(kMaxNesting) +
                " regions deep");
   if (const auto &thorough = units[unit].thorough;
-      thorough && thorough->outcome && thorough->outcome->result) {
+      thorough && thorough->outcome && thorough->outcome->result &&
+      !hidesSlowRules(unit)) {
     add(*thorough, false, nullptr);
   } else if (const CachedReport *report = getReport(unit, Stage::Buffers)) {
     if (report->outcome->result)

@@ -261,6 +261,9 @@ void ActionList::start() {
         withFixes.emplace(check.getOutline().findUnit(finding.span.begin),
                           finding.fix->stage);
     }
+    if (unsigned unit = check.getOutline().findUnit(cursor.begin);
+        unit != kNone && check.hidesSlowRules(unit) && check.isReadable(unit))
+      withFixes.emplace(unit, Stage::Buffers);
   }
   for (auto [unit, stage] : withFixes)
     addFixes(unit, stage);

@@ -76,6 +76,8 @@ static void withMemory(Request &request, const SmallVector<unsigned> &units,
 /// Waits for the slow rules, whose plan the view and the lenses show.
 static void whenPlanned(Request &request, const SmallVector<unsigned> &units,
                         std::function<void()> then) {
+  for (unsigned unit : units)
+    request.check->wantSlowRules(unit);
   request.when(
       [&request, units] {
         return llvm::all_of(units, [&](unsigned unit) {

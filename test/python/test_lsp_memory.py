@@ -32,6 +32,17 @@ def hints(text, **settings):
     return {" ".join(text.split("\n")[hint["position"]["line"]].split()[:2]): hint["label"] for hint in found}
 
 
+def chain(name, count):
+    kind = "memref<256xf32>"
+    lines = [f"func.func @{name}(%b0: {kind}, %out: {kind}) {{"]
+    for i in range(1, count + 1):
+        lines.append(f"%b{i} = memref.alloc() : {kind}")
+        lines.append(f"linalg.exp ins(%b{i - 1} : {kind}) outs(%b{i} : {kind})")
+    lines.append(f"linalg.log ins(%b{count} : {kind}) outs(%out : {kind})")
+    lines += [f"memref.dealloc %b{i} : {kind}" for i in range(1, count + 1)]
+    return "\n".join([*lines, "return", "}\n"])
+
+
 class MemoryView(unittest.TestCase):
     def test_shows_the_function_at_the_cursor(self):
         text = ATTENTION + MATMUL
@@ -87,18 +98,26 @@ class CodeLens(unittest.TestCase):
 
     def test_gives_the_peak_that_one_fix_reaches(self):
         for count in (3, 600):  # A large function is planned in a second check.
-            kind = "memref<256xf32>"
-            lines = [f"func.func @f(%b0: {kind}, %out: {kind}) {{"]
-            for i in range(1, count + 1):
-                lines.append(f"%b{i} = memref.alloc() : {kind}")
-                lines.append(f"linalg.exp ins(%b{i - 1} : {kind}) outs(%b{i} : {kind})")
-            lines.append(f"linalg.log ins(%b{count} : {kind}) outs(%out : {kind})")
-            lines += [f"memref.dealloc %b{i} : {kind}" for i in range(1, count + 1)]
-            text = "\n".join([*lines, "return", "}"])
+            text = chain("f", count)
             title = ask(text, "textDocument/codeLens")[0]["command"]["title"]
             self.assertEqual(title, f"{count} allocations · 0 copies · peak {count} KiB, could be 1 KiB · 1 fix")
             view = ask(text, "bufferlens/memory", {"position": at(text, "@f")})
             self.assertIn("1 allocation · 0 copies · peak 1 KiB", view["svg"])
+
+    def test_of_very_many_functions_only_the_largest_are_planned_unasked(self):
+        def sums(found):
+            return [d["range"]["start"]["line"] for d in found if d["code"] == "excess-memory"]
+
+        text = "".join(chain(f"f{i}", 3 + (i >= 54)) for i in range(70))
+        with Editor() as editor:
+            editor.open(text)
+            found = editor.diagnostics(lambda found: len(sums(found)) >= 16)
+            self.assertEqual(sums(found), [at(text, f"@f{i}(")["line"] for i in range(54, 70)])
+            lens = editor.request("codeLens/resolve", editor.ask("codeLens")[0])["result"]
+            self.assertIn("peak 3 KiB, could be 1 KiB", lens["command"]["title"])
+            cursor = {"start": at(text, "@f0"), "end": at(text, "@f0")}
+            actions = editor.ask("codeAction", range=cursor, context={"only": ["quickfix"]})
+            self.assertIn("excess-memory", [action["diagnostics"][0]["code"] for action in actions])
 
     def test_counts_one_edit_once(self):
         text = """func.func @f(%p: i1, %in: memref<4xf32>, %i: index) {
