@@ -153,7 +153,8 @@ void DocumentCheck::submit(const std::shared_ptr<CachedReport> &report,
   if (isForConstants || kind == CheckKind::Thorough)
     jobOptions.lane = Lane::Slow;
   report->sourceBegin = job.source.span.begin;
-  if (setup.validatesFixes && !isForConstants)
+  if (setup.validatesFixes && !isForConstants &&
+      !(kind == CheckKind::Buffers && skipsValidation(unit)))
     job.fixesIn = job.source.span;
   report->job = setup.pool->submit(job, jobOptions, storeIn(report));
 }
@@ -198,6 +199,11 @@ bool DocumentCheck::defersSlowRules(unsigned unit) const {
           getOutline().units[unit].span.size() > kLargeUnitSize);
 }
 
+bool DocumentCheck::skipsValidation(unsigned unit) const {
+  return setup.expectsFix &&
+         getOutline().units[unit].span.size() > kLargeUnitSize;
+}
+
 bool DocumentCheck::isReadable(unsigned unit) const {
   const CachedReport *report = getReport(unit, Stage::Buffers);
   return !isTooDeep(unit) && (!report || report->outcome->result);
@@ -207,8 +213,8 @@ void DocumentCheck::checkBuffers(unsigned unit) {
   if (isTooDeep(unit))
     return finishBuffers(unit);
   const UnitPlan &plan = ordered[unit].plan;
-  uint64_t &key = units[unit].key =
-      llvm::hash_combine(optionsHash, defersSlowRules(unit));
+  uint64_t &key = units[unit].key = llvm::hash_combine(
+      optionsHash, defersSlowRules(unit), skipsValidation(unit));
   for (unsigned stub : plan.getStubs())
     key = llvm::hash_combine(key, getSummary(unit, stub));
   auto &report = units[unit].buffers =

@@ -20,6 +20,8 @@ struct CheckSetup {
   std::shared_ptr<UnitCache> cache = std::make_shared<UnitCache>();
   /// Validates each fix and gives it its edits, rather than wait to be asked.
   bool validatesFixes = false;
+  /// Not so in a large unit, since the fixes are about to be applied.
+  bool expectsFix = false;
   /// A large unit gets its slow rules in a second check, after the delay below.
   /// Of very many units, only the largest get them unasked.
   bool defersSlowRules = false;
@@ -129,6 +131,7 @@ private:
   StringRef getSummary(unsigned user, unsigned item) const;
   bool isTooDeep(unsigned unit) const;
   bool defersSlowRules(unsigned unit) const;
+  bool skipsValidation(unsigned unit) const;
   void addUnitFindings(unsigned unit, std::vector<Finding> &findings) const;
   void applyVerdicts(std::vector<Finding> &findings) const;
   void applySettings(std::vector<Finding> &findings) const;

@@ -25,6 +25,7 @@ DocumentFix::DocumentFix(std::shared_ptr<const Document> document,
   setup.cache = std::make_shared<UnitCache>(*setup.cache);
   setup.slowDelay = {};
   setup.defersSlowRules = false;
+  setup.expectsFix = setup.validatesFixes;
   startCheck();
 }
 
@@ -88,6 +89,11 @@ void DocumentFix::finishRound() {
   if (isEndless)
     failures.push_back("fixes were still left after " +
                        std::to_string(kMaxDocumentRounds) + " rounds");
+  // The fixes that remain are reported, and so need their edits after all.
+  if (std::exchange(setup.expectsFix, false) && latest.empty() &&
+      llvm::any_of(check->getFindings(),
+                   [](const Finding &f) { return f.fix.has_value(); }))
+    return startCheck();
   if (latest.empty() || overlaps || isEndless)
     return std::exchange(onDone, nullptr)(
         {std::move(edits), std::move(check), std::move(failures)});

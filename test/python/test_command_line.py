@@ -162,6 +162,13 @@ class Check(unittest.TestCase):
         self.assertEqual(check(path, "--fix"), [])
         self.assertEqual(path.read_text(), TIDY.replace("  return", constant + "  return"))
 
+    def test_what_remains_in_a_large_function_has_its_edits(self):
+        padding = "  // a line that makes the function large\n" * 2000
+        free = "  memref.dealloc %m : memref<f32>\n"
+        path = self.write("a.mlir", f"func.func @f(%m: memref<f32>) {{\n{padding}{free}{free}  return\n}}\n")
+        (finding,) = check(path, "--fix")
+        self.assertEqual([edit["line"] for edit in finding["fix"]["edits"]], [2003])
+
     def test_the_edits_in_json_and_sarif_give_the_fix(self):
         def apply(edits):
             lines = WASTE.splitlines(keepends=True)
