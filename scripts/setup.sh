@@ -56,11 +56,11 @@ install_node_modules() {
   fi
 }
 
-# Builds one target. Presets share build/, and ccache makes a switch back cheap.
+# Builds the targets. Presets share build/, and ccache makes a switch back cheap.
 build() {
   install_packages clang-22 lld-22 llvm-22-dev llvm-22-tools libmlir-22-dev mlir-22-tools \
     nlohmann-json3-dev libseccomp-dev libgtest-dev cmake ninja-build ccache python3
   step Building
   cmake --preset "${BUFFERLENS_PRESET:-release}" --log-level=WARNING >/dev/null
-  cmake --build build --parallel "$(nproc)" --target "$1"
+  cmake --build build --parallel "$(nproc)" --target "$@"
 }

@@ -25,7 +25,7 @@ install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/package/ DESTINATION ${package_dir
 install(EXPORT BufferlensTargets NAMESPACE Bufferlens:: DESTINATION ${package_dir})
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The Bufferlens project")
+set(CPACK_PACKAGE_CONTACT "The Bufferlens project <bufferlens@example.org>")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION

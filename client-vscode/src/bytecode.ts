@@ -1,7 +1,8 @@
 // Opens .mlirbc files as read-only text that follows the file on disk.
-import { basename } from "node:path";
 import * as vscode from "vscode";
+import { watchFile } from "./projectFiles";
 import type { Server } from "./server";
+import { commentLines, messageOf } from "./text";
 import { bytecodeScheme } from "./uris";
 
 /** Gives the text its language, and keeps the custom editor from claiming it again. */
@@ -17,17 +18,18 @@ export function registerBytecode(server: Server): vscode.Disposable {
 
   function watch({ uri }: vscode.TextDocument): void {
     if (uri.scheme !== bytecodeScheme) return;
-    const file = bytecodeFileOf(uri);
-    const pattern = new vscode.RelativePattern(vscode.Uri.joinPath(file, ".."), basename(file.path));
-    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-    watcher.onDidChange(() => changed.fire(uri));
-    watcher.onDidCreate(() => changed.fire(uri));
-    watchers.set(uri.toString(), watcher);
+    watchers.set(
+      uri.toString(),
+      watchFile(bytecodeFileOf(uri), () => changed.fire(uri)),
+    );
   }
 
   return vscode.Disposable.from(
     changed,
     { dispose: () => watchers.forEach((watcher) => void watcher.dispose()) },
+    server.onDidChangeStatus(({ state }) => {
+      if (state === "running") for (const uri of watchers.keys()) changed.fire(vscode.Uri.parse(uri));
+    }),
     vscode.workspace.onDidOpenTextDocument(watch),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => {
       watchers.get(uri.toString())?.dispose();
@@ -37,7 +39,11 @@ export function registerBytecode(server: Server): vscode.Disposable {
       onDidChange: changed.event,
       async provideTextDocumentContent(uri, token) {
         const params = { uri: bytecodeFileOf(uri).toString() };
-        return (await server.request("mlir/convertFromBytecode", params, token)).output;
+        // Given an error, VS Code would keep the old text.
+        return server.request("mlir/convertFromBytecode", params, token).then(
+          ({ output }) => output,
+          (error: unknown) => commentLines(`This file cannot be shown as text.\n${messageOf(error)}`).join(""),
+        );
       },
     }),
     // Only a custom editor can claim a binary file. This one hands over to a text editor, and closes.

@@ -35,6 +35,22 @@ export async function sourcePlace(uri: vscode.Uri | undefined, context?: object)
   return { document, position: isPosition(context) ? context : cursorIn(document) };
 }
 
+export function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+}
+
+/**
+ * With `preserveFocus`, VS Code can leave the caret where it was and yet make another group the active one, which is
+ * the one that Save acts on. This gives both back to the editor that had them.
+ */
+export async function keepingFocus(show: () => unknown): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  const { viewColumn } = vscode.window.tabGroups.activeTabGroup;
+  await show();
+  if (!editor || !isSource(editor.document) || vscode.window.tabGroups.activeTabGroup.viewColumn === viewColumn) return;
+  await vscode.window.showTextDocument(editor.document, { viewColumn });
+}
+
 export function moveCursor(editor: vscode.TextEditor, line: number, character?: number): void {
   const text = editor.document.lineAt(Math.min(line, editor.document.lineCount - 1));
   const position = new vscode.Position(text.lineNumber, character ?? text.firstNonWhitespaceCharacterIndex);

@@ -2,17 +2,19 @@
 import { readFile } from "node:fs/promises";
 import * as vscode from "vscode";
 import { registerBytecode } from "./bytecode";
+import { registerCodeActions } from "./codeActions";
 import { registerCoexistence } from "./coexistence";
 import { registerExplain } from "./explain";
 import { registerMemoryView } from "./memoryView";
 import { registerPreviews } from "./preview/commands";
 import { Server } from "./server";
+import { registerSetup } from "./setup";
 import { registerStatus } from "./status";
 
 let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  server = new Server(context.extensionUri);
+  server = new Server(context.asAbsolutePath("server/bin/bufferlens"));
   context.subscriptions.push(
     server,
     registerStatus(server),
@@ -21,12 +23,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerPreviews(server, context.workspaceState),
     registerMemoryView(server, context.extensionUri),
     registerCoexistence(context.globalState),
-    vscode.commands.registerCommand("bufferlens.fixAll", () =>
-      vscode.commands.executeCommand("editor.action.sourceAction", {
-        kind: "source.fixAll.bufferlens",
-        apply: "first",
-      }),
-    ),
+    registerCodeActions(server),
+    registerSetup(server, context.extensionUri),
     vscode.commands.registerCommand("bufferlens.openExample", async () => {
       const content = await readFile(context.asAbsolutePath("dist/example.mlir"), "utf8");
       await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "mlir", content }));

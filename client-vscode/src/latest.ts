@@ -1,6 +1,6 @@
 // Repeats a request as things change, keeping only the newest answer.
 import { type CancellationToken, CancellationTokenSource, type Disposable } from "vscode";
-import { messageOf } from "./server";
+import { messageOf } from "./text";
 
 /** Long enough to skip the keystrokes within a word. */
 const delayMs = 200;

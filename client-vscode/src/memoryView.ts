@@ -1,7 +1,7 @@
 // The panel that shows the memory of the function at the cursor.
 import * as vscode from "vscode";
 import type { Position } from "vscode-languageclient";
-import { cursorIn, type Place, type PlaceArguments, showSource, sourcePlace, targetUri } from "./editors";
+import { cursorIn, keepingFocus, type Place, type PlaceArguments, showSource, sourcePlace, targetUri } from "./editors";
 import { type Answer, Latest } from "./latest";
 import type { MemoryResult } from "./protocol";
 import type { Server } from "./server";
@@ -42,7 +42,11 @@ class MemoryView {
       (token) => {
         const { document, position } = this.place;
         const textDocument = { uri: document.uri.toString() };
-        return server.request("bufferlens/memory", { textDocument, position, width: this.width }, token);
+        return server.request(
+          "bufferlens/memory",
+          { textDocument, position, width: this.width, orOnlyFunction: true },
+          token,
+        );
       },
       (answer) => this.draw(answer),
     );
@@ -108,8 +112,9 @@ export function registerMemoryView(server: Server, extensionUri: vscode.Uri): vs
     vscode.commands.registerCommand("bufferlens.showMemory", async (...[uri, context]: PlaceArguments) => {
       const place = await sourcePlace(targetUri(uri), context);
       if (view) {
-        view.panel.reveal(undefined, true);
+        const { panel } = view;
         view.follow(place);
+        if (!panel.visible) await keepingFocus(() => panel.reveal(undefined, true));
       } else {
         view = new MemoryView(server, vscode.Uri.joinPath(extensionUri, "dist"), place);
         view.panel.onDidDispose(() => (view = undefined));

@@ -9,6 +9,7 @@ export interface PreviewParams {
   scope: Scope;
   position: Position;
   steps: boolean;
+  function?: string;
 }
 
 export interface Printed {
@@ -36,6 +37,7 @@ export interface PreviewResult {
   faults: { pass: string; rule: string; message: string; line: number | null }[];
   arguments: string[];
   error: string | null;
+  function?: { name: string; position: Position };
 }
 
 export interface Pipeline {
@@ -55,7 +57,7 @@ export interface Requests {
   "bufferlens/preview": { params: PreviewParams; result: PreviewResult };
   "bufferlens/pipelines": { params: { textDocument: TextDocumentIdentifier }; result: Pipeline[] };
   "bufferlens/memory": {
-    params: { textDocument: TextDocumentIdentifier; position: Position; width?: number };
+    params: { textDocument: TextDocumentIdentifier; position: Position; width?: number; orOnlyFunction: boolean };
     result: MemoryResult | null;
   };
   "bufferlens/explain": { params: { rule: string }; result: { markdown: string } | null };

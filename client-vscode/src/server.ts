@@ -3,24 +3,25 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
+  DidChangeWatchedFilesNotification,
+  type FileEvent,
   LanguageClient,
   type LanguageClientOptions,
   RevealOutputChannelOn,
   State,
 } from "vscode-languageclient/node";
 import { version } from "../package.json";
+import { resolveCodeAction } from "./codeActions";
 import { checkServer } from "./programs";
+import { watchOuterSettings } from "./projectFiles";
 import type { Requests } from "./protocol";
 import { type Launch, launch, serverSettings } from "./settings";
+import { messageOf } from "./text";
 import { explainLink, sourceSelector } from "./uris";
 
 export interface Status {
   state: "starting" | "running" | "failed";
   detail: string;
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 export class Server implements vscode.Disposable {
@@ -31,24 +32,19 @@ export class Server implements vscode.Disposable {
   /** Fires when a request may get another answer though no document changed. */
   readonly onDidChangeAnswers = this.answersChanged.event;
 
-  private readonly projectSettings = vscode.workspace.createFileSystemWatcher("**/.bufferlens.json");
   private readonly subscriptions: vscode.Disposable;
   private client?: LanguageClient;
   private launched?: Launch;
   /** Restarts wait for each other, and requests for them. */
   private ready: Promise<void> = Promise.resolve();
 
-  constructor(private readonly extensionUri: vscode.Uri) {
+  constructor(private readonly bundledServer: string) {
     const reconfigure = (): Promise<void> => this.reconfigure();
     this.subscriptions = vscode.Disposable.from(
       this.log,
       this.statusChanged,
       this.answersChanged,
-      this.projectSettings,
-      // The server reads these files again whenever it is sent settings.
-      this.projectSettings.onDidCreate(reconfigure),
-      this.projectSettings.onDidChange(reconfigure),
-      this.projectSettings.onDidDelete(reconfigure),
+      watchOuterSettings((event) => void this.reportFile(event)),
       vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("bufferlens") && reconfigure()),
       vscode.workspace.onDidGrantWorkspaceTrust(reconfigure),
       vscode.workspace.onDidChangeWorkspaceFolders(reconfigure),
@@ -57,23 +53,28 @@ export class Server implements vscode.Disposable {
     );
   }
 
+  async whenRunning(): Promise<LanguageClient> {
+    await this.ready;
+    if (!this.client?.needsStop()) throw new Error("The Bufferlens server is not running.");
+    return this.client;
+  }
+
   async request<Method extends keyof Requests>(
     method: Method,
     params: Requests[Method]["params"],
     token?: vscode.CancellationToken,
   ): Promise<Requests[Method]["result"]> {
-    await this.ready;
-    if (!this.client?.needsStop()) throw new Error("The Bufferlens server is not running.");
+    const client = await this.whenRunning();
     // An undefined token would be sent as a second parameter.
-    return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
+    return token ? client.sendRequest(method, params, token) : client.sendRequest(method, params);
   }
 
   restart(): Promise<void> {
-    const wanted = (this.launched = launch());
+    const wanted = (this.launched = launch(this.bundledServer));
     this.ready = this.ready
       .then(() => this.stop())
       .then(() => this.start(wanted))
-      .catch((error: unknown) => void this.fail(messageOf(error)));
+      .catch((error: unknown) => this.fail(messageOf(error)));
     return this.ready;
   }
 
@@ -115,6 +116,15 @@ export class Server implements vscode.Disposable {
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: () => ({ clientCommands: true, settings: serverSettings() }),
       middleware: {
+        resolveCodeAction,
+        workspace: {
+          // VS Code's own answer has the defaults too, which would override .bufferlens.json.
+          configuration: ({ items }) => items.map(() => serverSettings()),
+          didChangeWatchedFile: async (event, next) => {
+            await next(event);
+            this.answersChanged.fire();
+          },
+        },
         handleDiagnostics(uri, diagnostics, next) {
           for (const diagnostic of diagnostics) {
             const rule = diagnostic.code;
@@ -127,7 +137,7 @@ export class Server implements vscode.Disposable {
   }
 
   private async reconfigure(): Promise<void> {
-    if (!isDeepStrictEqual(launch(), this.launched)) {
+    if (!isDeepStrictEqual(launch(this.bundledServer), this.launched)) {
       await this.restart();
       return;
     }
@@ -138,15 +148,15 @@ export class Server implements vscode.Disposable {
     this.answersChanged.fire();
   }
 
-  private async fail(detail: string): Promise<void> {
+  private async reportFile(event: FileEvent): Promise<void> {
+    await this.ready;
+    if (!this.client?.isRunning()) return;
+    await this.client.sendNotification(DidChangeWatchedFilesNotification.type, { changes: [event] });
+    this.answersChanged.fire();
+  }
+
+  private fail(detail: string): void {
     this.log.error(detail);
     this.statusChanged.fire({ state: "failed", detail });
-    const actions = new Map<string, [string, ...unknown[]]>([
-      ["Set Path", ["workbench.action.openSettings", "bufferlens.serverPath"]],
-      ["How to Install", ["markdown.showPreview", vscode.Uri.joinPath(this.extensionUri, "walkthrough/server.md")]],
-      ["Retry", ["bufferlens.restart"]],
-    ]);
-    const action = actions.get((await vscode.window.showErrorMessage(detail, ...actions.keys())) ?? "");
-    if (action) await vscode.commands.executeCommand(...action);
   }
 }

@@ -1,4 +1,5 @@
 // Reads the user's settings: how to start the server, and what to tell it.
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { workspace } from "vscode";
 import { contributes } from "../package.json";
@@ -37,8 +38,10 @@ function program(key: "serverPath" | "optPath"): string | undefined {
   return setting ? locateProgram(setting, surroundings()) : undefined;
 }
 
-export function optProgram(): string | undefined {
-  return program("optPath");
+/** The program for a command that the user will run. Debian's has its version in its name. */
+export function optCommand(): string {
+  const debian = "mlir-opt-22";
+  return program("optPath") ?? (locateProgram(debian, surroundings()) === debian ? "mlir-opt" : debian);
 }
 
 /** The flags that load dialects and passes, which `mlir-opt` takes too. */
@@ -52,10 +55,12 @@ export function pluginFlags(): string[] {
   );
 }
 
-export function launch(): Launch {
+/** A package for one platform holds `bundled`. */
+export function launch(bundled: string): Launch {
   const here = surroundings();
+  const unnamed = existsSync(bundled) ? bundled : locateProgram("bufferlens", here);
   return {
-    command: program("serverPath") ?? locateProgram("bufferlens", here) ?? "bufferlens",
+    command: program("serverPath") ?? unnamed ?? "bufferlens",
     args: pluginFlags(),
     cwd: here.workspaceFolder ?? here.home,
   };
@@ -64,7 +69,7 @@ export function launch(): Launch {
 /** Only what the user has set, since each key overrides `.bufferlens.json`. */
 export function serverSettings(): Record<string, unknown> {
   const configuration = workspace.getConfiguration("bufferlens");
-  const settings: Record<string, unknown> = { optPath: optProgram() };
+  const settings: Record<string, unknown> = { optPath: program("optPath") };
   const groups: Record<string, Record<string, unknown>> = {};
   for (const key of keysOf("editor", "project")) {
     const values = configuration.inspect(key);

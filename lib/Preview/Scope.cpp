@@ -2,6 +2,9 @@
 
 #include "Syntax/UnitSource.h"
 
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+
 using namespace bufferlens;
 
 static unsigned getLine(const Document &document, size_t offset) {
@@ -63,19 +66,38 @@ PreviewRequest bufferlens::requestFunction(const Document &document,
   return requestSplit(document, outline.getSplit(item), std::move(common));
 }
 
+/// A plan leaves out the body of a function in another module, such as a
+/// kernel. Here it stays, and so must all that it refers to.
+static DenseSet<unsigned> findNeededItems(const Outline &outline,
+                                          unsigned item) {
+  const Split &split = outline.getSplit(item);
+  DenseSet<unsigned> needed;
+  SetVector<unsigned> functions;
+  functions.insert(item);
+  for (size_t next = 0; next < functions.size(); ++next) {
+    UnitPlan plan(outline, outline.unitOf[functions[next]],
+                  [](unsigned) { return true; });
+    functions.insert_range(plan.getStubs());
+    for (unsigned index = split.firstItem; index < split.endItem; ++index)
+      if (plan.includes(index))
+        needed.insert(index);
+  }
+  return needed;
+}
+
 PreviewRequest bufferlens::requestFunctionAlone(const Document &document,
                                                 unsigned item,
                                                 PreviewRequest common) {
   const Outline &outline = document.getOutline();
-  UnitPlan plan(outline, outline.unitOf[item], [](unsigned) { return true; });
+  const Split &split = outline.getSplit(item);
+  DenseSet<unsigned> needed = findNeededItems(outline, item);
   PreviewRequest request = requestFunction(document, item, std::move(common));
   request.text.clear();
-  const Split &split = outline.getSplit(item);
   for (unsigned index = split.firstItem; index < split.endItem; ++index) {
     const Item &other = outline.items[index];
     StringRef text = other.getSpan().of(outline.text);
     // The deallocation pipeline must see this name if it is taken.
-    if (plan.includes(index) || other.kind == Item::Resources ||
+    if (needed.contains(index) || other.kind == Item::Resources ||
         outline.getName(index).starts_with("dealloc_helper"))
       request.text += text;
     else

@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -51,9 +53,67 @@ class InstallTest(unittest.TestCase):
         depends = self.call("dpkg-deb", "--field", package, "Depends")
         self.assertRegex(depends, r"\blibmlir-22\b")
         self.assertRegex(depends, r"\blibllvm22\b")
+        self.assertRegex(self.call("dpkg-deb", "--field", package, "Maintainer"), r"^[^<]+ <\S+@\S+>$")
         self.call("apt-get", "install", "--simulate", package)
-        self.call("dpkg-deb", "--extract", package, "unpacked")
-        self.assert_works(self.folder / "unpacked" / "usr")
+
+        # A root of its own, with a copy of the system's database to meet the dependencies.
+        root, database = self.folder / "root", self.folder / "database"
+        root.mkdir()
+        (database / "info").mkdir(parents=True)
+        shutil.copy("/var/lib/dpkg/status", database)
+        # The package's scripts run outside that root, where they must leave the loader's cache alone.
+        (self.folder / "ldconfig").symlink_to("/bin/true")
+        dpkg = ["env", f"PATH={self.folder}{os.pathsep}{os.environ['PATH']}"]
+        dpkg += ["dpkg", f"--instdir={root}", f"--admindir={database}", f"--log={self.folder / 'log'}"]
+        dpkg += ["--force-not-root", "--force-bad-path", "--force-script-chrootless", "--no-triggers"]
+        self.call(*dpkg, "--install", package)
+        self.assertIn("Status: install ok installed", self.call(*dpkg, "--status", "bufferlens"))
+        self.assert_works(root / "usr")
+        self.call(*dpkg, "--purge", "bufferlens")
+        self.assertEqual([path for path in root.rglob("*") if path.is_file()], [])
+
+    def bundle(self, kind):
+        self.call(ROOT / "scripts" / "bundle", kind)
+        version = self.call(ROOT / "build" / "bin" / "bufferlens", "--version").split()[1]
+        return ROOT / "build" / f"bufferlens-{version}-linux-x64.{'tar.gz' if kind == 'tar' else kind}"
+
+    def assert_needs_only_glibc(self, prefix):
+        """Runs the program with the test's folder as the root, where nothing else is."""
+        program = Path("/", prefix.relative_to(self.folder), "bin/bufferlens")
+        for name in re.findall(r"(?m)^/.*/(?:ld-linux-x86-64|libc|libm)\.so\.\d$", self.call("dpkg", "-L", "libc6")):
+            copy = self.folder / name.removeprefix("/usr").lstrip("/")
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(name, copy)
+        # The loader learns from this link where the program is.
+        (self.folder / "proc" / "self").mkdir(parents=True)
+        (self.folder / "proc" / "self" / "exe").symlink_to(program)
+        as_root = [] if os.geteuid() == 0 else ["unshare", "--map-root-user"]
+        alone = [*as_root, "/usr/sbin/chroot", self.folder, program]
+        self.assertIn("[redundant-cast]", self.call(*alone, "check", "/case.mlir", status=1))
+        self.assertIn("return %a", self.call(*alone, "preview", "--pipeline=cleanup", "/case.mlir"))
+
+        binaries = [prefix / "bin" / "bufferlens", *(prefix / "lib").glob("*.so*")]
+        needed = max(map(int, re.findall(r"GLIBC_2\.(\d+)", self.call("readelf", "--version-info", *binaries))))
+        self.assertIn(f"glibc 2.{needed} or later", (ROOT / "docs" / "install.md").read_text())
+        licences = prefix / "share" / "doc" / "bufferlens" / "licences"
+        packages = [line.split()[0] for line in (licences / "PACKAGES").read_text().splitlines()]
+        self.assertLessEqual({"libmlir-22", "libllvm22", "libseccomp2", "libstdc++6"}, set(packages))
+        self.assertTrue(all((licences / package).stat().st_size for package in packages))
+
+    def test_archive(self):
+        self.call("tar", "--extract", "--file", self.bundle("tar"))
+        (prefix,) = self.folder.glob("bufferlens-*-linux-x64")
+        self.assert_needs_only_glibc(prefix)
+        self.assert_works(prefix)
+
+    def test_extension_with_its_server(self):
+        with zipfile.ZipFile(self.bundle("vsix")) as package:
+            self.assertIn(b'TargetPlatform="linux-x64"', package.read("extension.vsixmanifest"))
+            for member in package.infolist():
+                os.chmod(package.extract(member, self.folder), member.external_attr >> 16)
+        self.assert_needs_only_glibc(self.folder / "extension" / "server")
+        with zipfile.ZipFile(ROOT / "client-vscode" / "bufferlens.vsix") as package:
+            self.assertNotIn("extension/server/bin/bufferlens", package.namelist())
 
     def test_clone(self):
         clone, prefix = self.folder / "clone", self.folder / "prefix"

@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 from editor import URI, Editor, apply_edit, position, text_of
-from tools import BUFFERLENS, run
+from tools import BUFFERLENS, ROOT, run
 
 LATER = "%later = memref.cast %m : memref<2xi8> to memref<?xi8>"
 TWICE = f"""\
@@ -152,6 +152,15 @@ class Fixes(unittest.TestCase):
                 action = next(a for a in actions(editor, found) if a["title"].startswith(title))
                 editor.open(apply_edit(text, action["edit"]))
                 self.assertEqual(editor.diagnostics(), [])
+
+    def test_ignoring_a_clone_silences_its_dealloc_too(self):
+        with Editor() as editor:
+            editor.open((ROOT / "docs" / "examples" / "attention.mlir").read_text())
+            twins = {found["code"]: found for found in editor.diagnostics() if found["code"].startswith("redundant-")}
+            self.assertEqual(set(twins), {"redundant-clone", "redundant-dealloc"})
+            action = next(a for a in actions(editor, twins["redundant-clone"]) if a["title"].startswith("Ignore"))
+            editor.open(apply_edit(editor.text, action["edit"]))
+            self.assertEqual(twins.keys() & rules(editor.diagnostics()), set())
 
 
 class Settings(unittest.TestCase):

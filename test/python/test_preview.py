@@ -253,6 +253,15 @@ class Previews(unittest.TestCase):
             self.assertEqual([preview(editor, pipeline=c["pipeline"])["error"] for c in choices], [None] * 7)
             self.assertIn("cannot read 'cse('", preview(editor, pipeline="cse(")["error"])
 
+    def test_a_function_brings_what_a_kernel_that_it_names_needs(self):
+        with Editor() as editor:
+            editor.open(
+                "module @kernels {\n  memref.global @g : memref<i8>\n  func.func @k() {\n"
+                "    %g = memref.get_global @g : memref<i8>\n    return\n  }\n}\n"
+                'func.func @f() {\n  "acme.launch"() {kernel = @kernels::@k} : () -> ()\n  return\n}\n'
+            )
+            self.assertIsNone(preview(editor, scope="function", position=editor.at("@|f"))["error"])
+
     def test_a_function_is_found_again_by_its_name(self):
         with Editor() as editor:
             editor.open(TWO_SPLITS)

@@ -4,9 +4,10 @@ import { bytecodeFileOf } from "../bytecode";
 import { cursorIn, isPosition, moveCursor, type PlaceArguments, showSource, sourcePlace, targetUri } from "../editors";
 import type { Scope } from "../protocol";
 import type { Server } from "../server";
-import { optProgram, pluginFlags } from "../settings";
+import { optCommand, pluginFlags } from "../settings";
+import { plain } from "../text";
 import { bytecodeScheme, previewScheme } from "../uris";
-import { pickPipeline, pickScope, pickStep } from "./pickers";
+import { pickScope, pickStep, PipelinePicker } from "./pickers";
 import { type Preview, sideOf, sourceOf } from "./preview";
 import { Previews } from "./previews";
 import { nearestPrintedLine, nearestSourceLine, neighbourStep, shellCommand } from "./render";
@@ -34,13 +35,14 @@ async function jump(preview: Preview): Promise<void> {
 
 async function copyCommand({ document: { uri }, result }: Preview): Promise<void> {
   const input = uri.scheme === "untitled" ? "-" : (uri.scheme === bytecodeScheme ? bytecodeFileOf(uri) : uri).fsPath;
-  const command = shellCommand([optProgram() ?? "mlir-opt", ...pluginFlags(), ...result.arguments, input]);
+  const command = shellCommand([optCommand(), ...pluginFlags(), ...result.arguments, input]);
   await vscode.env.clipboard.writeText(command);
   vscode.window.setStatusBarMessage("Copied the command", 3000);
 }
 
 export function registerPreviews(server: Server, state: vscode.Memento): vscode.Disposable {
   const previews = new Previews(server);
+  const picker = new PipelinePicker(state);
 
   function onSource(
     name: string,
@@ -56,6 +58,9 @@ export function registerPreviews(server: Server, state: vscode.Memento): vscode.
       const scope: Scope = isPosition(context) ? "function" : "file";
       if (uri?.scheme === previewScheme) await start(preview, pipeline, preview.scope);
       else await start(preview, pipeline, scope, position);
+      // Two equal sides would pass for a pipeline that changes nothing.
+      if (preview.failure) void vscode.window.showErrorMessage(plain(preview.failure));
+      if (preview.summary.level !== "error") await picker.remember(pipeline);
     });
   }
 
@@ -71,8 +76,8 @@ export function registerPreviews(server: Server, state: vscode.Memento): vscode.
   return vscode.Disposable.from(
     previews,
     onSource("preview", () => Promise.resolve("canonicalize")),
-    onSource("previewPipeline", ({ uri }) =>
-      pickPipeline(server.request("bufferlens/pipelines", { textDocument: { uri: uri.toString() } }), state),
+    onSource("previewPipeline", async ({ uri }) =>
+      picker.pick(await server.request("bufferlens/pipelines", { textDocument: { uri: uri.toString() } })),
     ),
     onPreview("previewScope", async (preview) => {
       const scope = await pickScope();

@@ -14,38 +14,62 @@ function section<T>(label: string, choices: Choice<T>[]): Choice<T>[] {
   return [{ label, kind: vscode.QuickPickItemKind.Separator }, ...choices];
 }
 
-export async function pickPipeline(offered: Promise<Pipeline[]>, state: vscode.Memento): Promise<string | undefined> {
-  const pipelines = await offered;
-  const recent = state.get<string[]>(recentKey, []);
-  const ofKind = (wanted: Pipeline["kind"]): Choice<string>[] =>
-    pipelines
-      .filter(({ kind }) => kind === wanted)
-      .map(({ pipeline, description }) => ({ label: pipeline, description, value: pipeline }));
-  const choice = await vscode.window.showQuickPick<Choice<string>>(
-    [
+/** Also offers whatever is typed. */
+function pickOrType(choices: Choice<string>[]): Promise<Choice<string> | undefined> {
+  const picker = vscode.window.createQuickPick<Choice<string>>();
+  picker.title = "Preview a pipeline";
+  picker.placeholder = "Choose, or type presets and passes, such as bufferize,func.func(cse)";
+  picker.items = choices;
+  picker.onDidChangeValue((text) => {
+    const value = text.trim();
+    const isNew = value !== "" && !choices.some((choice) => choice.value === value);
+    picker.items = isNew
+      ? [...choices, ...section("typed", [{ label: `Run ${value}`, value, alwaysShow: true }])]
+      : choices;
+  });
+  picker.show();
+  return new Promise<Choice<string> | undefined>((resolve) => {
+    picker.onDidAccept(() => resolve(picker.selectedItems[0]));
+    picker.onDidHide(() => resolve(undefined));
+  }).finally(() => picker.dispose());
+}
+
+export class PipelinePicker {
+  /** The last pipeline that is not one of the server's, whether it worked or not. */
+  private typed?: string;
+
+  constructor(private readonly state: vscode.Memento) {}
+
+  async pick(pipelines: Pipeline[]): Promise<string | undefined> {
+    const ofKind = (wanted: Pipeline["kind"]): Choice<string>[] =>
+      pipelines
+        .filter(({ kind }) => kind === wanted)
+        .map(({ pipeline, description }) => ({ label: pipeline, description, value: pipeline }));
+    const last = this.typed ?? this.recent[0];
+    const choice = await pickOrType([
       ...section("presets", ofKind("preset")),
       ...section("RUN lines", ofKind("run-line")),
       ...section(
         "recent",
-        recent.map((value) => ({ label: value, value })),
+        this.recent.map((value) => ({ label: value, value })),
       ),
-      ...section<string>("", [{ label: "$(edit) Enter a pipeline…", alwaysShow: true }]),
-    ],
-    { title: "Preview a pipeline", matchOnDescription: true },
-  );
-  if (!choice) return undefined;
-  const pipeline =
-    choice.value ??
-    (await vscode.window.showInputBox({
-      title: "Preview a pipeline",
-      prompt: "As for --pass-pipeline",
-      placeHolder: "builtin.module(func.func(cse,canonicalize))",
-      value: recent[0],
-    }));
-  if (pipeline && !pipelines.some((known) => known.pipeline === pipeline)) {
-    await state.update(recentKey, [...new Set([pipeline, ...recent])].slice(0, recentLimit));
+      ...(last ? section<string>("", [{ label: "$(edit) Edit the last pipeline…", description: last }]) : []),
+    ]);
+    const pipeline =
+      choice && (choice.value ?? (await vscode.window.showInputBox({ title: "Preview a pipeline", value: last })));
+    if (pipeline && !pipelines.some((known) => known.pipeline === pipeline)) this.typed = pipeline;
+    return pipeline;
   }
-  return pipeline;
+
+  /** Lists a typed pipeline as recent, once it has run without an error. */
+  async remember(pipeline: string): Promise<void> {
+    if (pipeline !== this.typed) return;
+    await this.state.update(recentKey, [...new Set([pipeline, ...this.recent])].slice(0, recentLimit));
+  }
+
+  private get recent(): string[] {
+    return this.state.get<string[]>(recentKey, []);
+  }
 }
 
 export async function pickScope(): Promise<Scope | undefined> {

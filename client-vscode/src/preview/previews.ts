@@ -4,6 +4,7 @@ import type { Server } from "../server";
 import { previewScheme } from "../uris";
 import { Preview, sideOf, sides, sourceOf } from "./preview";
 import { linesFrom } from "./render";
+import { PreviewStatus } from "./status";
 
 export class Previews implements vscode.Disposable {
   private readonly bySource = new Map<string, Preview>();
@@ -15,12 +16,17 @@ export class Previews implements vscode.Disposable {
     borderColor: new vscode.ThemeColor("focusBorder"),
     backgroundColor: new vscode.ThemeColor("editor.rangeHighlightBackground"),
   });
+  private readonly status = new PreviewStatus();
   private readonly subscriptions: vscode.Disposable;
 
   constructor(private readonly server: Server) {
     this.subscriptions = vscode.Disposable.from(
       this.changed,
       this.highlight,
+      this.status,
+      this.changed.event(() => this.showStatus()),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.showStatus()),
+      vscode.window.onDidChangeActiveTextEditor(() => this.showStatus()),
       vscode.workspace.registerTextDocumentContentProvider(previewScheme, {
         onDidChange: this.changed.event,
         provideTextDocumentContent: (uri) => this.provide(uri),
@@ -73,6 +79,12 @@ export class Previews implements vscode.Disposable {
       this.bySource.delete(preview.document.uri.toString());
     }
     this.publishContext();
+  }
+
+  private showStatus(): void {
+    const visible = [...this.bySource.values()].filter((preview) => preview.editors("after").length > 0);
+    const active = vscode.window.activeTextEditor && this.find(vscode.window.activeTextEditor.document.uri);
+    this.status.show(visible.find((preview) => preview === active) ?? visible[0]);
   }
 
   private publishContext(): void {

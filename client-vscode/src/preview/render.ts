@@ -1,5 +1,6 @@
 // Turns a preview's result into the two texts of a diff, and maps lines between them and the source.
 import type { Counts, PreviewResult, Printed, Step } from "../protocol";
+import { commentLines } from "../text";
 
 export type Side = "before" | "after";
 
@@ -51,7 +52,7 @@ export function neighbourStep(steps: Step[], current: number | undefined, direct
 
 /** Both sides get the same heading, so that the diff does not mark it. */
 function withHeading(heading: string[], { before, after }: Sides): Sides {
-  const lines = heading.flatMap((entry) => entry.trimEnd().split(/\r\n?|\n/)).map((line) => `// ${line}\n`);
+  const lines = heading.flatMap(commentLines);
   const prefix = ({ text, sourceLines }: Printed): Printed => ({
     text: lines.join("") + text,
     sourceLines: [...lines.map(() => null), ...sourceLines],
@@ -64,22 +65,56 @@ export function renderMessage(title: string, message: string): Sides {
   return withHeading([title, message], { before: empty, after: empty });
 }
 
+function describeStep({ steps }: PreviewResult, index: number, step: Step): string {
+  return `Pass ${index + 1} of ${steps.length}: ${step.pass}${step.changed ? "" : ": no change"}`;
+}
+
+function describeFault({ pass, rule, message, line }: PreviewResult["faults"][number]): string {
+  const article = /^[aeio]|^un/.test(rule) ? "an" : "a";
+  return `${pass} introduced ${article} ${rule}${line === null ? "" : ` at line ${line + 1}`}:\n  ${message}`;
+}
+
+export function changesNothing({ before, after }: PreviewResult): boolean {
+  return before.text === after.text;
+}
+
+function countSplits({ before }: PreviewResult): number {
+  return before.text ? before.text.split("\n// -----\n").length : 0;
+}
+
+/** Whether `next` lacks a split, or all, that `last` showed, because that no longer parses. */
+export function losesInput(last: PreviewResult, next: PreviewResult): boolean {
+  return next.error !== null && next.error !== last.error && countSplits(next) < countSplits(last);
+}
+
+export interface Summary {
+  level: "plain" | "warning" | "error";
+  text: string;
+}
+
+/** What the heading says first, for where it stays in sight. */
+export function summarize(title: string, result: PreviewResult, stepIndex?: number): Summary {
+  const step = stepIndex === undefined ? undefined : result.steps[stepIndex];
+  const place = stepIndex !== undefined && step ? describeStep(result, stepIndex, step) : undefined;
+  const problem = result.error ?? result.faults.map(describeFault)[0];
+  if (problem === undefined)
+    return { level: "plain", text: place ?? (changesNothing(result) ? `${title}: no change` : title) };
+  return { level: result.error === null ? "warning" : "error", text: place ? `${place} · ${problem}` : problem };
+}
+
 export function render(title: string, result: PreviewResult, stepIndex?: number): Sides {
-  const problems = result.faults.map(
-    ({ pass, rule, message, line }) =>
-      `warning: ${pass} introduced ${/^[aeio]|^un/.test(rule) ? "an" : "a"} ${rule}${line === null ? "" : ` at line ${line + 1}`}:\n  ${message}`,
-  );
+  const problems = result.faults.map((fault) => `warning: ${describeFault(fault)}`);
   if (result.error !== null) problems.push(`error: ${result.error}`);
 
   const step = stepIndex === undefined ? undefined : result.steps[stepIndex];
   if (stepIndex === undefined || !step) {
-    const idle = result.error === null && result.before.text === result.after.text;
+    const idle = result.error === null && changesNothing(result);
     return withHeading([idle ? `${title}: no change` : title, ...problems], result);
   }
   const before = result.steps.slice(0, stepIndex).findLast((earlier) => earlier.changed) ?? result.before;
   const heading = [
     title,
-    `Pass ${stepIndex + 1} of ${result.steps.length}: ${step.pass}${step.changed ? "" : ": no change"}`,
+    describeStep(result, stepIndex, step),
     describeCounts(step),
     ...describePatterns(step).map((pattern) => `  ${pattern}`),
     ...problems,

@@ -1,15 +1,18 @@
 // Drives the packaged extension in a real VS Code: code-server, shown by headless Chromium.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
+import { version } from "../../package.json";
 import { locateProgram } from "../../src/programs";
 
-export const serverPath = join(process.env.BUFFERLENS_BUILD_DIR ?? resolve("../build"), "bin/bufferlens");
+export const build = resolve("../build");
+/** The package that holds the server. */
+export const bundledPackage = join(build, `bufferlens-${version}-linux-x64.vsix`);
 
 /** Only a limit: every wait ends as soon as its condition holds. */
 const patienceMs = 90_000;
@@ -46,6 +49,8 @@ export function textOf(editor: Locator): Promise<string> {
 }
 
 export interface Options {
+  /** By default, the package that holds the server. */
+  vsix?: string;
   trusted?: boolean;
   settings?: object;
   viewport?: { width: number; height: number };
@@ -59,7 +64,7 @@ export class Editor {
 
   constructor(private readonly options: Options = {}) {
     mkdirSync(join(this.workspace, ".vscode"), { recursive: true });
-    const settings = { ...quietSettings, "bufferlens.serverPath": serverPath, ...options.settings };
+    const settings = { ...quietSettings, ...options.settings };
     // To the browser, code-server is a remote machine, and paths count only in that machine's settings.
     for (const folder of ["data/User", "data/Machine"]) {
       mkdirSync(join(this.root, folder), { recursive: true });
@@ -106,7 +111,7 @@ export class Editor {
     const folders = ["--user-data-dir", join(this.root, "data"), "--extensions-dir", join(this.root, "extensions")];
     const xdg = Object.fromEntries(["CONFIG", "DATA", "CACHE"].map((kind) => [`XDG_${kind}_HOME`, this.root]));
     const env = { ...process.env, ...xdg, EXTENSIONS_GALLERY: "{}" };
-    execFileSync("code-server", [...folders, "--install-extension", resolve("bufferlens.vsix")], { env });
+    execFileSync("code-server", [...folders, "--install-extension", this.options.vsix ?? bundledPackage], { env });
 
     const flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none"];
     flags.push("--disable-telemetry", "--disable-update-check", "--disable-proxy");
@@ -125,6 +130,12 @@ export class Editor {
     throw new Error("code-server ended before it listened.");
   }
 
+  /** Where the installed extension has its server. */
+  get bundledServer(): string {
+    const folder = readdirSync(join(this.root, "extensions")).find((name) => name.startsWith("bufferlens."));
+    return join(this.root, "extensions", folder ?? "", "server/bin/bufferlens");
+  }
+
   write(name: string, content: string | Buffer): string {
     writeFileSync(join(this.workspace, name), content, { mode: 0o755 });
     return join(this.workspace, name);
@@ -141,30 +152,61 @@ export class Editor {
     for (const tabs = this.page.locator(".tabs-container .tab"); (await tabs.count()) > 0;) {
       await this.run("View: Revert and Close Editor");
     }
-    await this.page.keyboard.press("Control+P");
-    await this.choose(name, path);
+    await this.palette(name, path);
     await this.page.locator(".tab.active", { hasText: name }).waitFor();
     await this.source.locator(".view-line").first().waitFor();
   }
 
-  async run(command: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.choose(command, `>${command}`);
+  /** Repeats what opens a menu until its entry shows, since a page that loads, or a new finding, closes a menu. */
+  private async reach(entry: Locator, open: () => Promise<void>): Promise<void> {
+    await eventually(async () => {
+      await open();
+      await entry.waitFor({ timeout: 10_000 });
+    });
   }
 
-  /** Picks an entry of the open quick pick. */
+  private async palette(label: string, typed: string): Promise<void> {
+    await this.reach(this.row(label), async () => {
+      await this.page.keyboard.press("F1");
+      await this.input.fill(typed, { timeout: 5000 });
+    });
+    await this.row(label).click();
+  }
+
+  run(command: string): Promise<void> {
+    return this.palette(command, `>${command}`);
+  }
+
+  /** Picks an entry of a quick pick, once it has opened. */
   async choose(label: string, typed = label): Promise<void> {
-    await this.page.locator(".quick-input-widget input[type=text]").fill(typed);
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+    await this.input.fill(typed);
+    await this.row(label).click();
   }
 
-  async goTo(line: number, column = 1): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.choose(`line ${line}`, `:${line}:${column}`);
+  /** Opens the menu of code actions whose first entry is `title`. */
+  async openActions(key: string, title: string): Promise<void> {
+    const entry = this.page.locator(".action-widget .monaco-list-row.action", { hasText: title });
+    await this.reach(entry, () => this.page.keyboard.press(key));
+  }
+
+  goTo(line: number, column = 1): Promise<void> {
+    return this.palette(`line ${line}`, `:${line}:${column}`);
+  }
+
+  get input(): Locator {
+    return this.page.locator(".quick-input-widget input[type=text]");
+  }
+
+  row(label: string): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first();
   }
 
   get source(): Locator {
-    return this.page.locator(".editor-group-container").first().locator(".monaco-editor").first();
+    return this.groups.first().locator(".monaco-editor").first();
+  }
+
+  get groups(): Locator {
+    return this.page.locator(".editor-group-container");
   }
 
   previewSide(side: "original" | "modified"): Locator {

@@ -16,12 +16,12 @@ async function shoot(editor: Editor, theme: string): Promise<void> {
   await editor.source.locator(".codelens-decoration a", { hasText: "peak" }).click();
   await editor.webview.locator("svg").waitFor();
   await editor.goTo(cloneLine, 5);
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget").first().waitFor();
+  await editor.openActions("Control+.", "use '%flat'");
   await take("memory");
   await page.keyboard.press("Escape");
 
   await editor.run("Bufferlens: Explain Rule");
+  await editor.row("redundant-cast").waitFor();
   await editor.choose("redundant-clone");
   await page.locator(".tab", { hasText: "redundant-clone" }).waitFor();
   await take("explanation");

@@ -1,8 +1,9 @@
-// Finding the server, in a workspace that is not trusted at first.
+// Finding the server with the package that holds none, in a workspace that is not trusted at first.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { Editor, eventually, serverPath } from "./editor";
+import { build, Editor, eventually } from "./editor";
 
 /** A stand-in for LLVM's extension: it declares the language too, and reports an error in one file. */
 const llvmManifest = {
@@ -18,10 +19,15 @@ const check = ({ uri }) => uri.path.endsWith("both.mlir") && errors.set(uri, [er
 vscode.workspace.textDocuments.forEach(check);
 vscode.workspace.onDidOpenTextDocument(check);`;
 
+const serverPath = `${build}/bin/bufferlens`;
 const broken = "func.func @f() {\n  return %absent : i32\n}\n";
 
 describe("an untrusted workspace", () => {
-  const editor = new Editor({ trusted: false, settings: { "bufferlens.serverPath": "/absent/bufferlens" } });
+  const editor = new Editor({
+    vsix: resolve("bufferlens.vsix"),
+    trusted: false,
+    settings: { "bufferlens.serverPath": "/absent/bufferlens" },
+  });
   const server = editor.write("server", `#!/bin/sh\ntouch "$0.ran"\nexec '${serverPath}' "$@"\n`);
   editor.configure({ "bufferlens.serverPath": "${workspaceFolder}/server" });
   editor.addExtension(llvmManifest, llvmCode);
@@ -32,7 +38,7 @@ describe("an untrusted workspace", () => {
     await editor.open("a.mlir", "func.func @f(%a: memref<4xf32>) {\n  memref.dealloc %b : memref<4xf32>\n}\n");
     await editor.notification("There is no program at /absent/bufferlens. Install Bufferlens").waitFor();
     await editor.statusItem("Bufferlens").locator(".codicon-error").waitFor();
-    await editor.page.getByRole("button", { name: "How to Install" }).click();
+    await editor.page.locator(".notification-list-item a", { hasText: "How to Install" }).click();
     await editor.webview.getByRole("heading", { name: "Install the server" }).waitFor();
     await editor.run("View: Close Editor");
     assert.ok(!existsSync(`${server}.ran`));
@@ -46,6 +52,23 @@ describe("an untrusted workspace", () => {
     await editor.source.getByText("// }").waitFor();
   });
 
+  test("takes a server from a file picker, and then drops the notice", async () => {
+    const notices = editor.notification("Set Path");
+    await notices.getByText("Retry").click();
+    await notices.getByText("Set Path").click();
+    await editor.page.getByText("Choose the bufferlens program").waitFor();
+    assert.equal(await notices.count(), 1);
+    await editor.row("..").waitFor();
+    await editor.input.fill(serverPath);
+    await editor.row("bufferlens").waitFor();
+    await editor.page.keyboard.press("Enter");
+    await editor.statusItem("Bufferlens").locator(".codicon-check").waitFor();
+    await editor.run("Notifications: Show Notifications");
+    await editor.page.locator(".notifications-center.visible").waitFor();
+    assert.equal(await notices.count(), 0);
+    await editor.page.keyboard.press("Escape");
+  });
+
   test("gets its own server once it is trusted", async () => {
     await editor.statusItem("Restricted Mode").click();
     await editor.page
@@ -56,7 +79,7 @@ describe("an untrusted workspace", () => {
     await editor.page.keyboard.press("Escape");
     await editor.open("b.mlir", broken);
     await editor.source.locator(".squiggly-error").first().waitFor();
-    assert.ok(existsSync(`${server}.ran`));
+    await eventually(() => assert.ok(existsSync(`${server}.ran`)));
   });
 
   test("offers to end doubled errors beside LLVM's extension", async () => {

@@ -1,8 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { shiftOffset } from "../../src/preview/anchor";
+import { type Change, shiftAnchor } from "../../src/preview/anchor";
 
 const change = (rangeOffset: number, rangeLength: number, text: string) => ({ rangeOffset, rangeLength, text });
+const shift = (offset: number, changes: Change[]) => shiftAnchor({ offset, isLost: false }, changes);
+const shiftOffset = (offset: number, changes: Change[]) => shift(offset, changes).offset;
+
+test("an anchor is lost only when an edit touches it", () => {
+  assert.equal(shift(10, [change(2, 5, ""), change(6, 3, "x")]).isLost, false);
+  assert.equal(shift(10, [change(10, 0, "x"), change(0, 0, "x")]).isLost, true);
+  assert.equal(shift(10, [change(0, 50, "x")]).isLost, true);
+});
 
 test("an anchor moves with edits before it, and not with those after it", () => {
   assert.equal(shiftOffset(10, [change(2, 0, "abc")]), 13);

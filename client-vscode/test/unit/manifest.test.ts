@@ -32,6 +32,13 @@ test("the schema of .bufferlens.json nests its keys, and has no program", () => 
   assert.equal(properties.optPath, undefined);
 });
 
+test("a snippet starts with what was typed, so that it repeats no result name", () => {
+  const snippets: Record<string, { prefix: string; body: string[] }> = JSON.parse(read("syntaxes/snippets.json"));
+  for (const { prefix, body } of Object.values(snippets)) {
+    assert.ok(body[0]?.replace(/^\/\/ /, "").startsWith(prefix.replace(/ .*/, "")), prefix);
+  }
+});
+
 test("the rules are those of docs/rules.md", () => {
   const documented = [...read("../docs/rules.md").matchAll(/^#+ ([a-z-]+)$/gm)].map(([, name]) => name);
   const schema = JSON.parse(read("dist/bufferlens.schema.json"));

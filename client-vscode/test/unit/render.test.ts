@@ -51,6 +51,22 @@ test("a step is compared with the last one that changed something", () => {
   assert.match(preview.render("p", result, 1).after.text, /idle: no change\n.*\nb\n$/);
 });
 
+test("the summary gives the error first, then a fault, then the pass", () => {
+  const faults = [{ pass: "cse", rule: "leak", message: "lost", line: null }];
+  assert.deepEqual(preview.summarize("p", { ...result, faults, error: "x" }), { level: "error", text: "x" });
+  assert.equal(preview.summarize("p", { ...result, faults }).level, "warning");
+  assert.deepEqual(preview.summarize("p", result, 2), { level: "plain", text: "Pass 3 of 3: three" });
+  assert.equal(preview.summarize("p", { ...result, after: result.before }).text, "p: no change");
+});
+
+test("input is lost when a split stops parsing, not when it is deleted or a pass fails", () => {
+  const two = { ...result, before: printed("a\n\n// -----\n\nb\n") };
+  assert.ok(preview.losesInput(two, { ...result, error: "x" }));
+  assert.ok(preview.losesInput(result, { ...result, before: printed(""), error: "x" }));
+  assert.ok(!preview.losesInput(two, result));
+  assert.ok(!preview.losesInput(result, { ...result, error: "x" }));
+});
+
 test("stepping skips idle passes, and comes back to the whole pipeline", () => {
   const from = [undefined, 0, 2];
   const next = (direction: 1 | -1) => from.map((current) => preview.neighbourStep(steps, current, direction));
