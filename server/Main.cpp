@@ -23,10 +23,8 @@ int bufferlens::bufferlensMain(int argc, char **argv,
       option->removeArgument();
 
   std::unique_ptr<Command> commands[] = {
-      createCheckCommand(),
-      createMemoryCommand(),
-      createExplainCommand(),
-      createPreviewCommand(),
+      createCheckCommand(),   createMemoryCommand(),  createPassesCommand(),
+      createExplainCommand(), createPreviewCommand(),
   };
   ProjectFlags projectFlags;
   std::unique_ptr<Command> serve = createServeCommand();

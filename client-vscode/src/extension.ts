@@ -6,6 +6,7 @@ import { registerCodeActions } from "./codeActions";
 import { registerCoexistence } from "./coexistence";
 import { registerExplain } from "./explain";
 import { registerMemoryView } from "./memoryView";
+import { registerPassDiff } from "./passDiff";
 import { registerPreviews } from "./preview/commands";
 import { Server } from "./server";
 import { registerSetup } from "./setup";
@@ -22,6 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerBytecode(server),
     registerPreviews(server, context.workspaceState),
     registerMemoryView(server, context.extensionUri),
+    registerPassDiff(server),
     registerCoexistence(context.globalState),
     registerCodeActions(server),
     registerSetup(server, context.extensionUri),

@@ -60,6 +60,10 @@ export interface Requests {
     params: { textDocument: TextDocumentIdentifier; position: Position; width?: number; orOnlyFunction: boolean };
     result: MemoryResult | null;
   };
+  "bufferlens/passDiff": {
+    params: { textDocument: TextDocumentIdentifier; position: Position };
+    result: { title: string; before: string; after: string } | null;
+  };
   "bufferlens/explain": { params: { rule: string }; result: { markdown: string } | null };
   "mlir/convertFromBytecode": { params: { uri: string }; result: { output: string } };
 }

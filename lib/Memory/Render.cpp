@@ -2,6 +2,7 @@
 
 #include "Support/Markdown.h"
 #include "Syntax/Lexer.h"
+#include "Syntax/Log.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -187,7 +188,10 @@ static Json toJson(const FunctionMemory &memory, const Document &document) {
 Json bufferlens::renderJson(ArrayRef<FunctionMemory> functions,
                             const Document &document) {
   Json list = Json::array();
-  for (const FunctionMemory &memory : functions)
+  for (const FunctionMemory &memory : functions) {
     list.push_back(toJson(memory, document));
+    if (auto dump = findDumpAt(document.getOutline(), memory.offset))
+      list.back()[dump->isBefore ? "beforePass" : "pass"] = dump->pass.str();
+  }
   return list;
 }

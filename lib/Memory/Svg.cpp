@@ -1,5 +1,6 @@
 #include "Memory/Render.h"
 #include "Memory/Timeline.h"
+#include "Syntax/Log.h"
 
 using namespace bufferlens;
 using Kind = BufferEvent::Kind;
@@ -55,7 +56,8 @@ static void paintList(Canvas &canvas, const FunctionMemory &memory,
                      R"(font-size="11" opacity="0.7")");
 }
 
-static void paintFunction(Canvas &canvas, const FunctionMemory &memory) {
+static void paintFunction(Canvas &canvas, const FunctionMemory &memory,
+                          const Document &document) {
   canvas.y += kLineHeight + 4;
   canvas.link(memory.offset, memory.function, [&] {
     StringRef suffix = memory.isBufferized ? ", bufferized" : "";
@@ -66,7 +68,9 @@ static void paintFunction(Canvas &canvas, const FunctionMemory &memory) {
                 fitName(memory.function, room) + suffix.str(),
                 R"(font-size="14" font-weight="bold")");
   });
-  canvas.paragraph(memory.summarize());
+  std::optional<DumpTitle> dump =
+      findDumpAt(document.getOutline(), memory.offset);
+  canvas.paragraph((dump ? dump->str() + ": " : "") + memory.summarize());
   if (memory.afterFixes)
     canvas.paragraph(memory.summarizeFixes());
   for (const std::string &note : memory.notes)
@@ -126,7 +130,7 @@ std::string bufferlens::renderSvg(ArrayRef<FunctionMemory> functions,
                                   const Document &document, unsigned width) {
   Canvas canvas(document, std::clamp(width, kMinWidth, kMaxWidth));
   for (const FunctionMemory &memory : functions)
-    paintFunction(canvas, memory);
+    paintFunction(canvas, memory, document);
   if (functions.empty() || llvm::any_of(functions, [](auto &memory) {
         return !memory.buffers.empty();
       }))

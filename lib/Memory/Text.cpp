@@ -1,5 +1,7 @@
 #include "Memory/Render.h"
 
+#include "Syntax/Log.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 
@@ -86,8 +88,10 @@ std::string bufferlens::renderText(ArrayRef<FunctionMemory> functions,
   llvm::raw_string_ostream out(text);
   llvm::ListSeparator blankLine("\n");
   for (const FunctionMemory &memory : functions) {
-    out << blankLine << memory.function
-        << (memory.isBufferized ? ", bufferized: " : ": ")
+    out << blankLine << memory.function;
+    if (auto dump = findDumpAt(document.getOutline(), memory.offset))
+      out << " " << dump->str();
+    out << (memory.isBufferized ? ", bufferized: " : ": ")
         << memory.summarize();
     if (memory.hasPeak())
       out << " on line " << getLine(document, memory, memory.peak);

@@ -19,7 +19,7 @@ bool bufferlens::isGlobalName(StringRef text, const Token &token) {
 
 Span bufferlens::getBareName(StringRef text, Span mention) {
   StringRef name = mention.of(text);
-  mention.begin += !name.starts_with("\"");
+  mention.begin += StringRef("%^@#!").contains(name.front());
   bool isQuoted = name.ends_with("\"");
   return {mention.begin + isQuoted, mention.end - isQuoted};
 }

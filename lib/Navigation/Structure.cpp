@@ -7,7 +7,8 @@ using namespace bufferlens;
 std::vector<Fold> bufferlens::findFolds(const Outline &outline) {
   std::vector<Fold> folds;
   for (const Split &split : outline.splits) {
-    if (split.firstItem > 0) {
+    if (split.firstItem > 0 &&
+        outline.items[split.firstItem - 1].kind == Item::Split) {
       const Item &marker = outline.items[split.firstItem - 1];
       folds.push_back(
           {Fold::Split,

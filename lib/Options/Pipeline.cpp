@@ -1,5 +1,7 @@
 #include "Options/Pipeline.h"
 
+#include "Options/LitScript.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace bufferlens;
@@ -154,18 +156,40 @@ static llvm::Expected<Pipeline> flatten(ArrayRef<PassFlag> flags) {
   return pipeline;
 }
 
-static llvm::Expected<Pipeline>
-resolveRunLine(StringRef suffix, ArrayRef<StringRef> runComments) {
-  std::vector<RunPipeline> lines = readRunPipelines(runComments);
+static llvm::Error refuseSubstitution(StringRef name) {
+  return createStringError(
+      "cannot expand '" + name + "' in the RUN line: " +
+      (name == "%if" ? "it depends on lit's configuration"
+       : startsWithPath(name)
+           ? "that path is not known here"
+           : "no DEFINE line of this file gives it a value"));
+}
+
+static llvm::Error explainLackOfPasses(ArrayRef<StringRef> runComments) {
+  for (StringRef command : readLitScript(runComments).commands)
+    if (command.starts_with("%") && !startsWithPath(command) &&
+        !isOptProgram(command.split(' ').first) &&
+        !findSubstitution(command).empty())
+      return refuseSubstitution(findSubstitution(command));
+  return createStringError(
+      "no RUN line of this file gives passes to an *-opt program");
+}
+
+static llvm::Expected<Pipeline> resolveRunLine(StringRef suffix,
+                                               ArrayRef<StringRef> runComments,
+                                               StringRef path) {
+  std::vector<RunPipeline> lines = readRunPipelines(runComments, path);
   if (lines.empty())
-    return createStringError(
-        "no RUN line of this file gives passes to an *-opt program");
+    return explainLackOfPasses(runComments);
   size_t number = 1;
   if (suffix.consume_front(":") &&
       (suffix.getAsInteger(10, number) || number == 0 || number > lines.size()))
     return createStringError("expected a number from 1 to " +
                              Twine(lines.size()) + " after 'run-line:'");
-  return flatten(lines[number - 1].passes);
+  const RunPipeline &line = lines[number - 1];
+  if (!line.unexpanded.empty())
+    return refuseSubstitution(line.unexpanded);
+  return flatten(line.passes);
 }
 
 /// Puts each preset's passes in the place of its name.
@@ -193,10 +217,10 @@ static llvm::Expected<Pipeline> expandPresets(llvm::Expected<Pipeline> typed,
 
 llvm::Expected<Pipeline>
 bufferlens::resolvePipeline(StringRef text, ArrayRef<StringRef> runComments,
-                            const PresetOptions &options) {
+                            const PresetOptions &options, StringRef path) {
   text = text.trim();
   if (isRunLine(text))
-    return resolveRunLine(text.substr(kRunLine.size()), runComments);
+    return resolveRunLine(text.substr(kRunLine.size()), runComments, path);
   if (text.ltrim("'\"").starts_with("-"))
     return expandPresets(flatten(readPassFlags(splitShellWords(text))),
                          options);
@@ -215,6 +239,8 @@ bufferlens::listPipelines(ArrayRef<StringRef> runComments) {
       choice.pipeline += ":" + std::to_string(index + 1);
     for (const PassFlag &flag : line.passes)
       choice.description += " " + flag.str();
+    if (!StringRef(choice.description).contains(line.unexpanded))
+      choice.description += " " + line.unexpanded;
     choices.push_back(std::move(choice));
   }
   return choices;

@@ -32,10 +32,12 @@ struct PresetOptions {
 };
 
 /// `text` is a preset, `run-line`, `run-line:N`, a textual pipeline, or
-/// `mlir-opt` flags. Whether the passes exist is not checked.
+/// `mlir-opt` flags. Whether the passes exist is not checked. `path` is that of
+/// the file with the RUN lines.
 llvm::Expected<Pipeline> resolvePipeline(StringRef text,
                                          ArrayRef<StringRef> runComments,
-                                         const PresetOptions &options);
+                                         const PresetOptions &options,
+                                         StringRef path = "");
 
 bool isPreset(StringRef text);
 bool isRunLine(StringRef text);

@@ -1,6 +1,8 @@
 #include "Options/RunLine.h"
 
 #include "Options/CheckOptions.h"
+#include "Options/LitScript.h"
+#include "Support/Shell.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -8,72 +10,8 @@
 
 using namespace bufferlens;
 
-namespace {
-/// One program with its arguments.
-struct Command {
-  std::vector<std::string> words;
-  /// Its input is the output of the command before it.
-  bool isPiped = false;
-};
-} // namespace
-
-/// Joins continued lines as lit does.
-static std::vector<std::string> joinRunLines(ArrayRef<StringRef> comments) {
-  std::vector<std::string> lines;
-  bool continues = false;
-  for (StringRef comment : comments) {
-    StringRef line = comment.split("RUN:").second.rtrim();
-    if (!continues)
-      lines.emplace_back();
-    continues = line.consume_back("\\");
-    lines.back() += line;
-  }
-  return lines;
-}
-
-/// Takes one word, with any quoted parts, from the front of `rest`.
-static std::string consumeWord(StringRef &rest) {
-  std::string word;
-  char quote = 0;
-  for (; !rest.empty(); rest = rest.drop_front()) {
-    char c = rest.front();
-    if (!quote && (llvm::isSpace(c) || StringRef("|&;<>").contains(c)))
-      break;
-    bool escapes =
-        c == '\\' && rest.size() > 1 &&
-        (!quote || (quote == '"' && StringRef("\"\\$`").contains(rest[1])));
-    if (escapes) {
-      rest = rest.drop_front();
-      word += rest.front();
-    } else if (quote ? c == quote : c == '"' || c == '\'') {
-      quote = quote ? '\0' : c;
-    } else {
-      word += c;
-    }
-  }
-  return word;
-}
-
-static std::vector<Command> splitCommands(StringRef line) {
-  std::vector<Command> commands(1);
-  while (!(line = line.ltrim()).empty()) {
-    if (line.consume_front("&&") || line.consume_front("||") ||
-        line.consume_front(";")) {
-      commands.emplace_back();
-    } else if (line.consume_front("|")) {
-      commands.push_back({{}, /*isPiped=*/true});
-    } else if (line.front() == '>') {
-      line = line.ltrim(">&").ltrim();
-      consumeWord(line);
-    } else if (!line.consume_front("<") && !line.consume_front("&")) {
-      commands.back().words.push_back(consumeWord(line));
-    }
-  }
-  return commands;
-}
-
 std::vector<std::string> bufferlens::splitShellWords(StringRef command) {
-  return splitCommands(command).front().words;
+  return splitShellCommands(command).front().words;
 }
 
 /// True for the flags of `mlir-opt` and of LLVM that name no pass.
@@ -114,8 +52,9 @@ bufferlens::readPassFlags(ArrayRef<std::string> arguments) {
   return passes;
 }
 
-static bool isOptProgram(StringRef word) {
-  StringRef name = llvm::sys::path::filename(word);
+bool bufferlens::isOptProgram(StringRef word) {
+  // lit's configuration may define it, as `%{acme-opt}`.
+  StringRef name = llvm::sys::path::filename(word).rtrim('}');
   name.consume_back(".exe");
   // A packaged program may end in its version, as `mlir-opt-22` does.
   name = name.rtrim("-.0123456789");
@@ -123,22 +62,42 @@ static bool isOptProgram(StringRef word) {
          (name.ends_with("-opt") || name.ends_with("_opt"));
 }
 
+/// Adds the passes of one command, whose paths it expands.
+static void addPasses(ArrayRef<std::string> arguments, StringRef path,
+                      RunPipeline &pipeline) {
+  auto note = [&](StringRef substitution) {
+    if (pipeline.unexpanded.empty())
+      pipeline.unexpanded = substitution;
+  };
+  // A word of its own may stand for any number of passes.
+  for (auto [index, word] : llvm::enumerate(arguments))
+    if (findSubstitution(word).data() == word.data() && !startsWithPath(word) &&
+        (index == 0 || arguments[index - 1] != "-o"))
+      note(findSubstitution(word));
+  for (PassFlag &flag : readPassFlags(arguments)) {
+    note(findSubstitution(flag.name));
+    note(expandPaths(flag.value, path));
+    pipeline.passes.push_back(std::move(flag));
+  }
+}
+
 std::vector<RunPipeline>
-bufferlens::readRunPipelines(ArrayRef<StringRef> runComments) {
+bufferlens::readRunPipelines(ArrayRef<StringRef> runComments, StringRef path) {
   std::vector<RunPipeline> pipelines;
   RunPipeline current;
   auto finish = [&] {
-    if (!current.passes.empty() &&
+    if ((!current.passes.empty() || !current.unexpanded.empty()) &&
         llvm::none_of(pipelines, [&](const RunPipeline &known) {
-          return known.passes == current.passes;
+          return known.passes == current.passes &&
+                 known.unexpanded == current.unexpanded;
         }))
       pipelines.push_back(current);
     current = {};
   };
 
-  for (const std::string &line : joinRunLines(runComments)) {
+  for (const std::string &line : readLitScript(runComments).commands) {
     bool pipeHoldsFile = false;
-    for (const Command &command : splitCommands(line)) {
+    for (const ShellCommand &command : splitShellCommands(line)) {
       ArrayRef<std::string> words = command.words;
       bool namesFile = llvm::is_contained(words, "%s");
       bool continues = command.isPiped && pipeHoldsFile && !namesFile;
@@ -152,7 +111,7 @@ bufferlens::readRunPipelines(ArrayRef<StringRef> runComments) {
         continue;
       if (current.program.empty())
         current.program = opt.front();
-      llvm::append_range(current.passes, readPassFlags(opt.drop_front()));
+      addPasses(opt.drop_front(), path, current);
     }
     finish();
   }
@@ -160,38 +119,17 @@ bufferlens::readRunPipelines(ArrayRef<StringRef> runComments) {
 }
 
 static bool isOurOpt(StringRef word) {
-  StringRef name = llvm::sys::path::filename(word).ltrim('%');
+  StringRef name = llvm::sys::path::filename(word).trim("%{}");
   name.consume_back("-" + std::to_string(LLVM_VERSION_MAJOR));
   return name == "mlir-opt";
 }
 
 bool bufferlens::runsOwnOpt(ArrayRef<StringRef> runComments) {
-  for (const std::string &line : joinRunLines(runComments))
-    for (const Command &command : splitCommands(line))
+  for (const std::string &line : readLitScript(runComments).commands)
+    for (const ShellCommand &command : splitShellCommands(line))
       for (StringRef word : command.words)
         if (isOptProgram(word) && !isOurOpt(word))
           return true;
-  return false;
-}
-
-static bool runsProgram(StringRef word) {
-  StringRef name = llvm::sys::path::filename(word);
-  return !word.starts_with("-") && (name.contains("-runner") || name == "lli");
-}
-
-bool bufferlens::testsText(ArrayRef<StringRef> runComments) {
-  for (const std::string &line : joinRunLines(runComments)) {
-    bool pipeHoldsOutput = false;
-    for (const Command &command : splitCommands(line)) {
-      pipeHoldsOutput &= command.isPiped;
-      for (StringRef word : command.words) {
-        pipeHoldsOutput |= runsProgram(word);
-        if (word.contains("-verify-diagnostics") ||
-            (word.contains_insensitive("filecheck") && !pipeHoldsOutput))
-          return true;
-      }
-    }
-  }
   return false;
 }
 
@@ -271,7 +209,7 @@ static void applyOneShotOption(StringRef option, OneShotOptions &options) {
 
 void bufferlens::applyRunLines(ArrayRef<StringRef> runComments,
                                OneShotOptions &options) {
-  options.indirect = !runComments.empty();
+  options.indirect = !readLitScript(runComments).commands.empty();
   for (const RunPipeline &pipeline : readRunPipelines(runComments)) {
     for (const PassFlag &flag : pipeline.passes) {
       std::optional<StringRef> written = findOneShotOptions(flag);

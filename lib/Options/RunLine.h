@@ -34,19 +34,22 @@ struct RunPipeline {
   /// The passes of that program, then of each `*-opt` that it is piped into.
   /// Flags that set up the program, load code or write files are left out.
   std::vector<PassFlag> passes;
+  /// The first substitution among the passes that could not be expanded.
+  std::string unexpanded;
 };
 
-/// Each comment is the text of one `// RUN: ...` line. Returns the distinct
-/// commands that run passes on the file itself, in order.
-std::vector<RunPipeline> readRunPipelines(ArrayRef<StringRef> runComments);
+/// Each comment is the text of one of lit's lines, such as `// RUN: ...`.
+/// Returns the distinct commands that run passes on the file itself, in order.
+/// `path` is the file's, for `%p` and `%S`.
+std::vector<RunPipeline> readRunPipelines(ArrayRef<StringRef> runComments,
+                                          StringRef path = "");
 
 /// Sets the options written on the first `one-shot-bufferize` that the RUN
 /// lines name, `requested` if there is one, and `indirect`.
 void applyRunLines(ArrayRef<StringRef> runComments, OneShotOptions &options);
 
-/// Whether FileCheck or `--verify-diagnostics` reads the file's IR, rather than
-/// what the program prints when it is run.
-bool testsText(ArrayRef<StringRef> runComments);
+/// Whether the word names a program such as `mlir-opt`.
+bool isOptProgram(StringRef word);
 
 /// Whether an `*-opt` program other than `mlir-opt` is run, which may be built
 /// on any release of MLIR.

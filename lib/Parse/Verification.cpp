@@ -138,12 +138,18 @@ bool Verifier::mayBeCascade(Operation *op, StringRef message) {
       if (isOpaque(outer))
         return true;
 
+  // An op that is dumped alone has its symbols from another dump, or not at
+  // all.
+  auto isOutsideDump = [&](SymbolRefAttr reference) {
+    Operation *symbol = symbols->lookupNearestSymbolFrom(op, reference);
+    return !symbol || !symbol->getParentOp()->getParentOp();
+  };
   bool namesUnknownSymbol = false;
   op->getAttrDictionary().walk([&](SymbolRefAttr reference) {
     namesUnknownSymbol |=
         opaqueSymbols.contains(reference.getRootReference()) ||
         opaqueSymbols.contains(reference.getLeafReference()) ||
-        (hooks.isFragment && !symbols->lookupNearestSymbolFrom(op, reference));
+        (hooks.isFragment && isOutsideDump(reference));
   });
 
   // Its attributes come before or after the ops that it holds.

@@ -14,7 +14,7 @@ static unsigned getLine(const Document &document, size_t offset) {
 PreviewRequest bufferlens::requestSplit(const Document &document,
                                         const Split &split,
                                         PreviewRequest common) {
-  common.text = split.span.of(document.getText());
+  common.text = split.span.of(document.getCode());
   common.firstLine = getLine(document, split.span.begin);
   return common;
 }

@@ -78,3 +78,26 @@ nesting. Other functions are still checked, and this one is tried again when it
 changes.
 )",
 };
+
+const Rule bufferlens::kStaleExpectation = {
+    .name = "stale-expectation",
+    .category = Category::Notice,
+    .severity = Severity::Warning,
+    .summary = "A test expects an error that can no longer come.",
+    .explanation = R"(
+Under `--verify-diagnostics` a test fails if an `expected-error` is not met. Where
+the RUN lines name no pass, only MLIR's parser and verifier can meet it. The rule
+reports one that they do not give, or give on another line.
+
+It is silent on a split that names a dialect which is not loaded, and on one with
+some other error, which may be the same in another release's words.
+)",
+    .example = R"(
+// RUN: mlir-opt %s --verify-diagnostics
+func.func @first(%values: memref<4xf32>, %i: index) -> f32 {
+  // expected-error @+1 {{incorrect number of indices}}
+  %first = memref.load %values[%i] : memref<4xf32>
+  return %first : f32
+}
+)",
+};

@@ -29,9 +29,4 @@ private:
   std::vector<Comment> comments;
 };
 
-/// Drops the errors that `expected-error` comments announce. `comments` are
-/// those that may be such.
-void dropExpectedErrors(StringRef text, ArrayRef<Span> comments,
-                        std::vector<Finding> &findings);
-
 } // namespace bufferlens

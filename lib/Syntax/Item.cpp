@@ -1,6 +1,7 @@
 #include "Syntax/Item.h"
 
 #include "Syntax/Parser.h"
+#include "Syntax/SplitMarker.h"
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/Support/xxhash.h"
@@ -11,7 +12,7 @@ using namespace bufferlens;
 static constexpr unsigned kMaxContainerDepth = 16;
 
 static bool isDirective(StringRef comment) {
-  return comment.contains("RUN:") || comment.contains("expected-") ||
+  return isLitComment(comment) || comment.contains("expected-") ||
          comment.contains("bufferlens-");
 }
 
@@ -26,8 +27,9 @@ namespace {
 class ItemScanner : Parser {
 public:
   /// Unless `isFile`, the end of `text` says nothing about missing braces.
-  ItemScanner(StringRef text, size_t offset, unsigned depth, bool isFile)
-      : Parser(Lexer(text, offset)), isFile(isFile) {
+  ItemScanner(StringRef text, size_t offset, unsigned depth, bool isFile,
+              StringRef marker = "")
+      : Parser(Lexer(text, offset)), isFile(isFile), marker(marker) {
     end = item.offset = offset;
     item.depth = depth;
     lexer.recordLookahead(horizon);
@@ -37,6 +39,7 @@ public:
 
 private:
   bool scanLeadingComments();
+  bool isMarker(const Token &token) const;
   bool splitsHere(const Token &comment) const;
   void scanCode();
   void scanLeftovers();
@@ -60,6 +63,8 @@ private:
   }
 
   bool isFile;
+  /// Empty for the usual one.
+  StringRef marker;
   Item item;
   size_t horizon = 0;
   Token first;
@@ -119,10 +124,23 @@ void ItemScanner::note(const Token &token) {
   last = token;
 }
 
+bool ItemScanner::isMarker(const Token &token) const {
+  if (marker.empty())
+    return token.is(Token::Comment) && isSplitMarker(token);
+  if (!token.startsLine)
+    return false;
+  lexer.noteLookahead(token.offset + marker.size());
+  // The RUN line that names the marker must be found whatever that is.
+  return text.substr(token.offset).starts_with(marker) &&
+         !isLitComment(
+             text.slice(token.offset, findLineEnd(text, token.offset)));
+}
+
 Token ItemScanner::next() {
   Token token = lexer.nextOrComment();
-  for (; token.is(Token::Comment); token = lexer.nextOrComment()) {
-    if (findDumpTitle(token) || (braces == 0 && isSplitMarker(token)))
+  for (; token.is(Token::Comment) || (braces == 0 && isMarker(token));
+       token = lexer.nextOrComment()) {
+    if (findDumpTitle(token) || (braces == 0 && isMarker(token)))
       return {.offset = token.offset};
     pendingComments.push_back(token);
   }
@@ -276,9 +294,9 @@ void ItemScanner::scanCode() {
 
 /// In an open module the marker is a ruler, unless a new file clearly follows.
 bool ItemScanner::splitsHere(const Token &comment) const {
-  if (!isSplitMarker(comment))
+  if (!isMarker(comment))
     return false;
-  if (item.depth == 0 || startsAlias(lexer))
+  if (item.depth == 0 || !marker.empty() || startsAlias(lexer))
     return true;
   Token next = lexer.peek();
   return next.is("module") && getIndent(next) == 0 && getIndent(comment) == 0;
@@ -286,17 +304,20 @@ bool ItemScanner::splitsHere(const Token &comment) const {
 
 /// Returns whether code follows.
 bool ItemScanner::scanLeadingComments() {
-  for (first = lexer.nextOrComment(); first.is(Token::Comment);
+  for (first = lexer.nextOrComment();
+       first.is(Token::Comment) || isMarker(first);
        first = lexer.nextOrComment()) {
+    noteComment(first);
     std::optional<Span> title = findDumpTitle(first);
     if (title || splitsHere(first)) {
       item.kind = Item::Split;
       item.depth = 0;
       item.name = relative(title.value_or(Span{first.offset, first.offset}));
-      end = first.getEnd();
+      end = first.is(Token::Comment) ? first.getEnd()
+                                     : findLineEnd(text, first.offset);
+      lexer.noteLookahead(end + 2);
       return false;
     }
-    noteComment(first);
   }
   end = first.offset;
   return !first.is(Token::End);
@@ -309,7 +330,7 @@ void ItemScanner::finish() {
     item.body = {item.code.end, item.code.end};
 
   Token next = lexer.before({.offset = end}).nextOrComment();
-  if (next.is(Token::Comment) && !next.startsLine && !isSplitMarker(next)) {
+  if (next.is(Token::Comment) && !next.startsLine && !isMarker(next)) {
     noteComment(next);
     end = next.getEnd();
   }
@@ -363,6 +384,11 @@ std::vector<Item> bufferlens::scanItems(StringRef text) {
 
 void bufferlens::rescanItems(std::vector<Item> &items, StringRef text,
                              Span replaced, size_t newSize) {
+  rescanItems(items, text, replaced, newSize, /*marker=*/"");
+}
+
+void bufferlens::rescanItems(std::vector<Item> &items, StringRef text,
+                             Span replaced, size_t newSize, StringRef marker) {
   auto stale = llvm::find_if(items, [&](const Item &item) {
     return item.offset + item.horizon >= replaced.begin;
   });
@@ -376,7 +402,7 @@ void bufferlens::rescanItems(std::vector<Item> &items, StringRef text,
   auto kept = stale;
   while (true) {
     const Item &item = fresh.emplace_back(
-        ItemScanner(text, offset, depth, /*isFile=*/true).scan());
+        ItemScanner(text, offset, depth, /*isFile=*/true, marker).scan());
     offset = item.getSpan().end;
     depth = item.depth;
     if (item.kind == Item::End) {

@@ -14,11 +14,60 @@ ArrayRef<unsigned> bufferlens::lookUp(const NameTable &table,
   return found == table.end() ? ArrayRef<unsigned>() : found->second;
 }
 
+/// Whether it is the dump of an op, such as a function, without its module.
+static bool isLoneOp(const Outline &outline, const Split &split) {
+  return !split.title.empty() && split.aliases.empty() &&
+         outline.items[split.firstItem].kind == Item::Op;
+}
+
+/// Lets an op that is dumped alone see the symbols that it names: each as it
+/// was last dumped or, before any dump of the module, as it first will be.
+static void lendSymbols(Outline &outline) {
+  // `kNone` for a name that several modules define.
+  DenseMap<StringRef, unsigned> latest;
+  auto note = [&](const Split &split, bool replaces) {
+    DenseMap<StringRef, unsigned> own;
+    for (unsigned item = split.firstItem; item < split.endItem; ++item)
+      if (outline.items[item].kind == Item::Op &&
+          !outline.items[item].name.empty())
+        if (auto [entry, isNew] = own.try_emplace(outline.getName(item), item);
+            !isNew)
+          entry->second = kNone;
+    for (auto [name, item] : own)
+      if (unsigned &known = latest.try_emplace(name, item).first->second;
+          item == kNone || (replaces && known != kNone))
+        known = item;
+  };
+  auto dumps = llvm::make_filter_range(
+      outline.splits, [](const Split &split) { return !split.title.empty(); });
+  for (const Split &split : dumps) {
+    note(split, /*replaces=*/false);
+    if (!isLoneOp(outline, split))
+      break;
+  }
+  for (const Split &split : dumps) {
+    if (!isLoneOp(outline, split))
+      latest.clear();
+    note(split, /*replaces=*/true);
+    if (!isLoneOp(outline, split))
+      continue;
+    const Item &op = outline.items[split.firstItem];
+    NameTable &symbols =
+        outline.scopes[outline.scopeOf[split.firstItem]].symbols;
+    for (Span mention : op.symbols)
+      if (auto found = latest.find(op.read(mention, outline.text));
+          found != latest.end() && found->second != kNone &&
+          !symbols.contains(found->first))
+        symbols[found->first].push_back(found->second);
+  }
+}
+
 Outline::Outline(StringRef text, ArrayRef<Item> items)
     : text(text), items(items), scopeOf(items.size()),
       unitOf(items.size(), kNone) {
   assert(!items.empty() && items.back().kind == Item::End);
   buildScopes();
+  lendSymbols(*this);
   buildUnits();
 }
 
@@ -29,15 +78,30 @@ StringRef Outline::getName(unsigned item) const {
              : items[item].read(items[item].name, text);
 }
 
+/// A log that holds stdout too has the compiler's output after its last dump,
+/// with no banner. A dump is one op, and a blank line ends it.
+static bool beginsOutput(const Item &item, StringRef text) {
+  return (item.kind == Item::Alias || item.kind == Item::Open) &&
+         item.read({0, item.code.begin}, text).contains('\n');
+}
+
 void Outline::buildScopes() {
+  unsigned numTopOps = 0;
   unsigned scope = 0;
   auto beginSplit = [&](size_t offset, unsigned firstItem, Span title) {
+    numTopOps = 0;
     scope = scopes.size();
     scopes.push_back({static_cast<unsigned>(splits.size())});
     splits.push_back({{offset, offset}, firstItem, firstItem, title});
   };
   beginSplit(items.front().offset, 0, {});
   for (auto [index, item] : llvm::enumerate(items)) {
+    if (scopes[scope].parent == kNone) {
+      if (numTopOps == 1 && !splits.back().title.empty() &&
+          beginsOutput(item, text))
+        beginSplit(item.offset, index, {});
+      numTopOps += item.kind == Item::Op || item.kind == Item::Open;
+    }
     if (item.kind == Item::Close) {
       assert(scopes[scope].parent != kNone && "only an open module is closed");
       scopes[scope].closeItem = index;

@@ -44,7 +44,7 @@ void UnitPlan::addMembers(const Scope &scope, unsigned user,
     for (unsigned member : lookUp(table.symbols, item.read(name, outline.text))
                                .take_front(kMaxHomonyms)) {
       const Item &definition = outline.items[member];
-      bool withBody = needsBody && &table == &scope &&
+      bool withBody = needsBody && &outline.getScope(member) == &scope &&
                       !definition.body.empty() && definition.isBalanced &&
                       !definition.isTooDeep &&
                       needsBody(outline.unitOf[member]);
@@ -65,7 +65,9 @@ void UnitPlan::addMentions(unsigned index, Form form,
                            function_ref<bool(unsigned)> needsBody) {
   const Item &item = outline.items[index];
   const Scope &scope = outline.getScope(index);
-  add(scope.openItem, Head);
+  // What another dump lends stands beside the unit, without its module.
+  if (scope.split == outline.getScope(outline.units[unit].firstItem).split)
+    add(scope.openItem, Head);
   if (item.kind == Item::Open)
     add(outline.getInnerScope(index).closeItem, Head);
   if (item.kind == Item::Close)

@@ -4,6 +4,7 @@
 #include "Cli/Files.h"
 #include "Cli/Reporter.h"
 #include "Engine/DocumentFix.h"
+#include "Engine/PassHistory.h"
 #include "Parse/Bytecode.h"
 #include "Support/Diff.h"
 #include "Support/Words.h"
@@ -20,7 +21,7 @@ static constexpr size_t kMaxOpenFiles = 256;
 static constexpr size_t kMaxOpenBytes = 32 << 20;
 
 namespace {
-enum class Format : uint8_t { Text, Json, Sarif };
+enum class Format : uint8_t { Text, Json, Sarif, Github };
 
 struct OpenFile {
   bool isDone() const { return check && check->isComplete(); }
@@ -56,8 +57,8 @@ public:
 private:
   LogicalResult applyRuleFlags(nlohmann::json &overrides);
   void open(const FoundFile &found, Environment &environment);
-  void finish(OpenFile &file, Reporter &reporter);
-  std::unique_ptr<Reporter> createReporter() const;
+  void finish(OpenFile &file);
+  void createReporters();
   bool isFixing() const { return fix || diff; }
   bool isFilter() const {
     return fix && !diff && llvm::is_contained(paths, "-");
@@ -70,8 +71,13 @@ private:
       "format", cl::desc("How to print findings"),
       cl::values(clEnumValN(Format::Text, "text", "As a compiler does"),
                  clEnumValN(Format::Json, "json", "One array of objects"),
-                 clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0")),
+                 clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+                 clEnumValN(Format::Github, "github",
+                            "Annotations for GitHub Actions")),
       cl::sub(subcommand), cl::cat(getFlagCategory())};
+  cl::opt<bool> statistics{"statistics",
+                           cl::desc("Count the findings of each rule"),
+                           cl::sub(subcommand), cl::cat(getFlagCategory())};
   cl::opt<bool> fix{"fix",
                     cl::desc("Apply safe fixes, then report what remains"),
                     cl::sub(subcommand), cl::cat(getFlagCategory())};
@@ -98,6 +104,7 @@ private:
       "deallocation", cl::desc("Who frees buffers: auto, manual or pipeline"),
       cl::value_desc("who"), cl::sub(subcommand), cl::cat(getFlagCategory())};
 
+  std::vector<std::unique_ptr<Reporter>> reporters;
   std::deque<OpenFile> openFiles;
   size_t openBytes = 0;
   llvm::StringSet<> settingsErrors;
@@ -193,7 +200,7 @@ void CheckCommand::open(const FoundFile &found, Environment &environment) {
       });
 }
 
-void CheckCommand::finish(OpenFile &file, Reporter &reporter) {
+void CheckCommand::finish(OpenFile &file) {
   const Document &document = file.check->getDocument();
   StringRef name = file.path == "-" ? "<stdin>" : StringRef(file.path);
   StringRef original = file.original->getText();
@@ -213,15 +220,16 @@ void CheckCommand::finish(OpenFile &file, Reporter &reporter) {
   }
 
   std::vector<Finding> findings = file.check->getFindings();
-  if (format == Format::Text)
+  keepFirstAppearances(document, findings);
+  if (format == Format::Text || format == Format::Github)
     std::erase_if(findings, [](const Finding &finding) {
       return finding.isSummedUp && finding.severity == Severity::Hint;
     });
   if (file.isDecoded)
     for (Finding &finding : findings)
       finding.fix.reset();
-  if (!diff)
-    reporter.addFile(name, document, findings);
+  for (const std::unique_ptr<Reporter> &reporter : reporters)
+    reporter->addFile(name, document, findings);
   ++totals.files;
   totals.changed += file.isChanged;
   for (const Finding &finding : findings) {
@@ -231,12 +239,19 @@ void CheckCommand::finish(OpenFile &file, Reporter &reporter) {
   }
 }
 
-std::unique_ptr<Reporter> CheckCommand::createReporter() const {
+void CheckCommand::createReporters() {
   // The fixed text of stdin, or a diff, has stdout to itself.
   raw_ostream &out = diff || isFilter() ? llvm::errs() : llvm::outs();
-  return diff || format == Format::Text ? createTextReporter(out)
-         : format == Format::Json       ? createJsonReporter(out)
-                                        : createSarifReporter(out);
+  // A service still needs its findings, so then the counts go beside them.
+  bool isForService = format == Format::Sarif || format == Format::Github;
+  if (!diff && (isForService || !statistics))
+    reporters.push_back(format == Format::Text    ? createTextReporter(out)
+                        : format == Format::Json  ? createJsonReporter(out)
+                        : format == Format::Sarif ? createSarifReporter(out)
+                                                  : createGithubReporter(out));
+  if (statistics)
+    reporters.push_back(createStatisticsReporter(
+        isForService ? llvm::errs() : out, format == Format::Json));
 }
 
 int CheckCommand::run(Environment &environment) {
@@ -246,7 +261,7 @@ int CheckCommand::run(Environment &environment) {
   for (const std::string &path : paths)
     hadTrouble |= failed(collectFiles(path, files));
 
-  std::unique_ptr<Reporter> reporter = createReporter();
+  createReporters();
   bool showsProgress = llvm::errs().is_displayed() && files.size() > 1;
   llvm::StringSet<> seen;
   for (size_t next = 0; next < files.size() || !openFiles.empty();) {
@@ -266,11 +281,12 @@ int CheckCommand::run(Environment &environment) {
     environment.pool.getLoop().runUntil([&] { return file.isDone(); });
     if (showsProgress)
       llvm::errs() << "\r\x1B[K";
-    finish(file, *reporter);
+    finish(file);
     openBytes -= file.original->getText().size();
     openFiles.pop_front();
   }
-  reporter->finish();
+  for (const std::unique_ptr<Reporter> &reporter : reporters)
+    reporter->finish();
   llvm::outs().flush();
   if (format == Format::Text && (totals.files > 0 || !hadTrouble))
     totals.print(isFixing(), diff);

@@ -51,6 +51,7 @@ std::optional<std::string> readInput(StringRef path);
 std::unique_ptr<Command> createServeCommand();
 std::unique_ptr<Command> createCheckCommand();
 std::unique_ptr<Command> createMemoryCommand();
+std::unique_ptr<Command> createPassesCommand();
 std::unique_ptr<Command> createExplainCommand();
 std::unique_ptr<Command> createPreviewCommand();
 

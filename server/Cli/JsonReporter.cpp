@@ -20,6 +20,21 @@ static Json describeFix(const Document &document, const TextFix &fix) {
   return {{"title", fix.title}, {"safe", fix.safe}, {"edits", edits}};
 }
 
+Json bufferlens::describeAsJson(StringRef path, const Document &document,
+                                const Finding &finding) {
+  Json object = {{"file", path.str()}};
+  object.update(locate(document, finding.span));
+  object["rule"] = finding.rule;
+  object["severity"] = getSeverityName(finding.severity).str();
+  object["message"] = finding.message;
+  object["notes"] = Json::array();
+  for (const Note &note : finding.notes)
+    object["notes"].emplace_back(locate(document, note.span))["message"] =
+        note.message;
+  object["fix"] = finding.fix ? describeFix(document, *finding.fix) : Json();
+  return object;
+}
+
 namespace {
 class JsonReporter : public Reporter {
 public:
@@ -27,21 +42,10 @@ public:
 
   void addFile(StringRef path, const Document &document,
                ArrayRef<Finding> findings) override {
-    for (const Finding &finding : findings) {
-      Json object = {{"file", path.str()}};
-      object.update(locate(document, finding.span));
-      object["rule"] = finding.rule;
-      object["severity"] = getSeverityName(finding.severity).str();
-      object["message"] = finding.message;
-      object["notes"] = Json::array();
-      for (const Note &note : finding.notes)
-        object["notes"].emplace_back(locate(document, note.span))["message"] =
-            note.message;
-      object["fix"] =
-          finding.fix ? describeFix(document, *finding.fix) : Json();
+    for (const Finding &finding : findings)
       out << (std::exchange(isEmpty, false) ? "[\n  " : ",\n  ")
-          << object.dump(-1, ' ', false, Json::error_handler_t::replace);
-    }
+          << describeAsJson(path, document, finding)
+                 .dump(-1, ' ', false, Json::error_handler_t::replace);
   }
 
   void finish() override { out << (isEmpty ? "[]\n" : "\n]\n"); }

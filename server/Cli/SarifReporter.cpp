@@ -1,9 +1,12 @@
 // SARIF 2.1.0, which code-scanning services read.
 #include "Cli/Reporter.h"
 #include "Rules/Rule.h"
+#include "Syntax/Lexer.h"
 #include "Version.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace bufferlens;
 using Json = nlohmann::ordered_json;
@@ -24,15 +27,33 @@ static const char *getLevel(Severity severity) {
                                          : "note";
 }
 
-/// In a result's message, brackets would start a link.
-static Json toMessage(StringRef text) {
+/// A single brace would start a placeholder.
+static std::string doubleBraces(StringRef text) {
   std::string escaped;
-  for (char c : text) {
-    if (c == '[' || c == ']')
-      escaped += '\\';
-    escaped += c;
-  }
-  return {{"text", escaped}};
+  for (char c : text)
+    escaped.append(c == '{' || c == '}' ? 2 : 1, c);
+  return escaped;
+}
+
+/// Brackets have no escape outside a link, so `[i](j)` is kept from being one
+/// by a space.
+static Json toMessage(StringRef text) {
+  return {{"text", doubleBraces(llvm::join(llvm::split(text, "]("), "] ("))}};
+}
+
+/// Stays the same when lines are added above the finding, or values renumbered.
+static std::string getFingerprint(const Document &document,
+                                  const Finding &finding) {
+  constexpr size_t kMaxHashed = 1024;
+  const Outline &outline = document.getOutline();
+  std::string identity = finding.rule + " ";
+  identity += outline.getName(outline.findItem(finding.span.begin));
+  StringRef line =
+      outline.text.substr(finding.span.begin, kMaxHashed).split('\n').first;
+  for (const Token &token : tokenize(line, {0, line.size()}))
+    if (!token.is(Token::Value))
+      identity += token.text;
+  return llvm::utohexstr(llvm::xxh3_64bits(identity), /*LowerCase=*/true, 16);
 }
 
 static Json toRegion(const Document &document, Span span) {
@@ -46,14 +67,20 @@ static Json toRegion(const Document &document, Span span) {
 
 static Json describeRules() {
   Json rules = Json::array();
-  for (const Rule *rule : getRules())
+  for (const Rule *rule : getRules()) {
+    StringRef explanation = rule->explanation.trim();
+    std::string lead =
+        rule->summary.str() + " " + explanation.split("\n\n").first.str();
+    llvm::replace(lead, '\n', ' ');
     rules.push_back(
         {{"id", rule->name.str()},
-         {"shortDescription", {{"text", rule->summary.str()}}},
+         {"shortDescription", toMessage(rule->summary)},
+         {"fullDescription", toMessage(lead)},
          {"help",
-          {{"text", rule->explanation.trim().str()},
-           {"markdown", rule->explanation.trim().str()}}},
+          {{"text", doubleBraces(explanation)},
+           {"markdown", doubleBraces(explanation)}}},
          {"defaultConfiguration", {{"level", getLevel(rule->severity)}}}});
+  }
   return rules;
 }
 
@@ -95,8 +122,13 @@ public:
   void addFile(StringRef path, const Document &document,
                ArrayRef<Finding> findings) override {
     Json artifact = {{"uri", toUri(path)}};
-    for (const Finding &finding : findings)
-      results.push_back(describeResult(artifact, document, finding));
+    llvm::StringMap<unsigned> occurrences;
+    for (const Finding &finding : findings) {
+      std::string hash = getFingerprint(document, finding);
+      results.emplace_back(describeResult(
+          artifact, document, finding))["partialFingerprints"]["opHash/v1"] =
+          hash + ":" + std::to_string(++occurrences[hash]);
+    }
   }
 
   void finish() override {

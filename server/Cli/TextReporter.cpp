@@ -38,6 +38,21 @@ static std::string fillWidth(StringRef text, char fill) {
   return filled;
 }
 
+void bufferlens::printTable(raw_ostream &out,
+                            ArrayRef<std::vector<std::string>> rows) {
+  std::vector<size_t> widths(rows.front().size());
+  for (const std::vector<std::string> &row : rows)
+    for (auto [width, cell] : llvm::zip_equal(widths, row))
+      width = std::max(width, cell.size());
+  for (const std::vector<std::string> &row : rows) {
+    std::string line(widths.front() - row.front().size(), ' ');
+    line += row.front();
+    for (auto [width, cell] : llvm::drop_begin(llvm::zip_equal(widths, row)))
+      line.append("  " + cell).append(width - cell.size(), ' ');
+    out << makePrintable(StringRef(line).rtrim()) << "\n";
+  }
+}
+
 namespace {
 class TextReporter : public Reporter {
 public:
@@ -95,7 +110,7 @@ void TextReporter::addFile(StringRef path, const Document &document,
               : finding.severity == Severity::Warning ? raw_ostream::MAGENTA
                                                       : raw_ostream::BLUE);
     out << makePrintable(finding.message) << " [" << finding.rule << "]\n";
-    printExcerpt(document.getText(), finding.span);
+    printExcerpt(document.getCode(), finding.span);
     for (const Note &note : finding.notes) {
       printHead(note.span, "note", raw_ostream::CYAN);
       out << makePrintable(note.message) << "\n";

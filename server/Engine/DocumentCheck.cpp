@@ -21,7 +21,9 @@ DocumentCheck::DocumentCheck(std::shared_ptr<const Document> checked,
       options(setup.settings.getCheckOptions(*document)),
       optionsHash(llvm::hash_combine(
           llvm::hash_combine_range(nlohmann::json::to_msgpack(options)),
-          setup.validatesFixes)) {}
+          setup.validatesFixes)),
+      intent(readTestIntent(document->getRunComments())),
+      expectations(readExpectations(*document)) {}
 
 std::shared_ptr<DocumentCheck>
 DocumentCheck::start(std::shared_ptr<const Document> document, CheckSetup setup,
@@ -31,6 +33,7 @@ DocumentCheck::start(std::shared_ptr<const Document> document, CheckSetup setup,
   check->onProgress = std::move(onProgress);
   check->plan();
   check->hideSlowRulesOfSmallUnits();
+  check->checkExpectations();
   check->advance();
   return check;
 }
@@ -88,7 +91,7 @@ void DocumentCheck::askOpt(std::unordered_set<uint64_t> &hashes) {
   auto seconds = static_cast<unsigned>(
       std::ceil(getSettings().get("preview.timeLimit", kDefaultPreviewLimit)));
   for (const Split &split : getOutline().splits) {
-    StringRef text = split.span.of(document->getText());
+    StringRef text = split.span.of(document->getCode());
     uint64_t hash = *hashes.insert(llvm::hash_value(text)).first;
     auto &verdict = verdicts.emplace_back(setup.cache->get<OptJob>(
         hash, llvm::hash_combine(program, setup.numSaves)));
@@ -135,6 +138,32 @@ JobOptions DocumentCheck::getJobOptions(Stage stage,
   return {Lane::Background,
           std::round(kBaseTimeLimit + kSecondsPerByte * source.text.size()),
           setup.priority};
+}
+
+void DocumentCheck::checkExpectations() {
+  const Outline &outline = getOutline();
+  if (!intent.verifiesDiagnostics || getSettings().isExcluded ||
+      (outline.splits.size() > 1 && !intent.splitsInput))
+    return;
+  for (const Expectation &expected : expectations) {
+    unsigned index =
+        outline.getScope(outline.findItem(expected.span.begin)).split;
+    const Split &split = outline.splits[index];
+    unsigned unit = outline.unitOf[split.firstItem];
+    if (!expected.isError || unit == kNone || strictParses.contains(index))
+      continue;
+    StringRef text = split.span.of(outline.text);
+    auto &entry = strictParses[index] = setup.cache->get<StrictParseJob>(
+        getPlan(unit).getHash(), llvm::hash_value(text));
+    if (entry->outcome)
+      continue;
+    ++numSlow;
+    await(*entry, [this] { --numSlow; });
+    if (!entry->job)
+      entry->job = setup.pool->submit(
+          StrictParseJob{text.str()},
+          {Lane::Background, kBaseTimeLimit, setup.priority}, storeIn(entry));
+  }
 }
 
 void DocumentCheck::submit(const std::shared_ptr<CachedReport> &report,

@@ -3,9 +3,11 @@
 
 #include "Engine/CallOrder.h"
 #include "Engine/CheckJobs.h"
+#include "Engine/ExpectedErrors.h"
 #include "Engine/OptJob.h"
 #include "Engine/Settings.h"
 #include "Engine/UnitCache.h"
+#include "Options/TestIntent.h"
 #include "Syntax/Document.h"
 
 #include <unordered_set>
@@ -49,6 +51,7 @@ public:
   const CheckSetup &getSetup() const { return setup; }
   const Settings &getSettings() const { return setup.settings; }
   const CheckOptions &getOptions() const { return options; }
+  ArrayRef<Expectation> getExpectations() const { return expectations; }
   /// The lane and the limit for analysing a source at a stage.
   JobOptions getJobOptions(Stage stage, const UnitSource &source) const;
 
@@ -125,6 +128,7 @@ private:
   bool awaitSlow(CachedReport &report);
   void submitLater(std::shared_ptr<CachedReport> &report, unsigned unit,
                    uint64_t key, CheckKind kind);
+  void checkExpectations();
   void submit(const std::shared_ptr<CachedReport> &report, unsigned unit,
               CheckKind kind);
   void await(CacheEntry &report, std::function<void()> onDone);
@@ -134,12 +138,18 @@ private:
   bool skipsValidation(unsigned unit) const;
   void addUnitFindings(unsigned unit, std::vector<Finding> &findings) const;
   void applyVerdicts(std::vector<Finding> &findings) const;
+  void applyStrictParses(std::vector<Finding> &findings) const;
+  void applyIntent(std::vector<Finding> &findings) const;
   void applySettings(std::vector<Finding> &findings) const;
 
   std::shared_ptr<const Document> document;
   CheckSetup setup;
   CheckOptions options;
   uint64_t optionsHash = 0;
+  TestIntent intent;
+  std::vector<Expectation> expectations;
+  /// By split, for those that expect an error.
+  std::map<unsigned, std::shared_ptr<Cached<StrictParseJob>>> strictParses;
   std::function<void()> onProgress;
   std::vector<OrderedUnit> ordered;
   std::vector<UnitState> units;

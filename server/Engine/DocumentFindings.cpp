@@ -2,7 +2,6 @@
 #include "Engine/DocumentCheck.h"
 
 #include "Engine/FindingOrigin.h"
-#include "Syntax/Directives.h"
 #include "Syntax/Lexer.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -123,7 +122,7 @@ static void keepOneForEachDialect(StringRef text,
 
 void DocumentCheck::applyVerdicts(std::vector<Finding> &findings) const {
   auto program = getSettings().get<std::string>("optPath", "");
-  StringRef text = document->getText();
+  StringRef text = document->getCode();
   bool hasFailed = false;
   for (auto [verdict, split] : llvm::zip(verdicts, getOutline().splits)) {
     if (!verdict->outcome)
@@ -141,9 +140,57 @@ void DocumentCheck::applyVerdicts(std::vector<Finding> &findings) const {
   }
 }
 
+void DocumentCheck::applyStrictParses(std::vector<Finding> &findings) const {
+  const Outline &outline = getOutline();
+  llvm::SmallDenseSet<unsigned> failingAsExpected;
+  for (const auto &[split, entry] : strictParses) {
+    if (!entry->outcome || !entry->outcome->result || !*entry->outcome->result)
+      continue;
+    SplitVerdict verdict =
+        compareExpectations(*document, outline.splits[split].span, expectations,
+                            **entry->outcome->result);
+    if (verdict.failsAsExpected)
+      failingAsExpected.insert(split);
+    if (intent.verifiesParserOnly)
+      llvm::append_range(findings, verdict.unmet);
+  }
+  std::erase_if(findings, [&](const Finding &finding) {
+    return getOrigin(finding) == FindingOrigin::Mlir &&
+           failingAsExpected.contains(
+               outline.getScope(outline.findItem(finding.span.begin)).split);
+  });
+}
+
+/// Whether it says only that the program could do with less.
+static bool isAboutWaste(const Finding &finding) {
+  const Rule *rule = findRule(finding.rule);
+  return rule->category == Category::Waste ||
+         rule->category == Category::Leak ||
+         (rule->category == Category::Bufferization &&
+          rule != &kNotBufferizable && finding.severity != Severity::Error) ||
+         rule == &kRedundantCast || rule == &kDuplicateCast;
+}
+
+void DocumentCheck::applyIntent(std::vector<Finding> &findings) const {
+  StringRef text = document->getText();
+  dropExpectedErrors(text, expectations, findings);
+  std::erase_if(findings, [&](const Finding &finding) {
+    const Rule *rule = findRule(finding.rule);
+    return intent.expectsFailure && finding.severity == Severity::Error &&
+           (rule->category == Category::Invalid ||
+            rule->category == Category::Bufferization || rule->explains);
+  });
+  for (Finding &finding : findings) {
+    if (intent.isInputOnly() && isAboutWaste(finding))
+      finding.severity = Severity::Hint;
+    if (finding.fix)
+      finding.fix->edits =
+          keepExpectations(text, expectations, std::move(finding.fix->edits));
+  }
+}
+
 void DocumentCheck::applySettings(std::vector<Finding> &findings) const {
-  dropExpectedErrors(document->getText(),
-                     document->findDirectives("expected-error"), findings);
+  applyIntent(findings);
   std::erase_if(findings, [&](const Finding &finding) {
     return getSettings().isExcluded ||
            options.disabledRules.contains(finding.rule);
@@ -159,6 +206,7 @@ std::vector<Finding> DocumentCheck::getFindings() const {
     addUnitFindings(unit, findings);
   addUnclosedModules(getOutline(), findings);
   applyVerdicts(findings);
+  applyStrictParses(findings);
   llvm::stable_sort(findings, [](const Finding &a, const Finding &b) {
     return a.span.begin < b.span.begin;
   });

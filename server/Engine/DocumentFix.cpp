@@ -97,6 +97,8 @@ void DocumentFix::finishRound() {
   if (latest.empty() || overlaps || isEndless)
     return std::exchange(onDone, nullptr)(
         {std::move(edits), std::move(check), std::move(failures)});
+  latest = keepExpectations(document->getText(), check->getExpectations(),
+                            std::move(latest));
   edits = composeEdits(edits, document->getText(), latest);
   document =
       std::make_shared<Document>(applyEdits(document->getText(), latest));

@@ -118,20 +118,22 @@ Handle bufferlens::startMemory(const DocumentCheck &check, unsigned unit,
   return jobs;
 }
 
+bool bufferlens::mayHaveMemory(StringRef code) {
+  // A type may hide behind an alias.
+  return code.contains('{') && (code.contains("memref") ||
+                                code.contains("tensor") || code.contains('!'));
+}
+
 SmallVector<unsigned>
 bufferlens::findUnitsWithMemory(const DocumentCheck &check) {
   const Outline &outline = check.getOutline();
-  // A type may hide behind an alias.
-  auto mayHaveMemory = [&](const Item &item) {
-    StringRef code = item.read(item.code, outline.text);
+  auto isWanted = [&](const Item &item) {
     return item.kind == Item::Op && (!item.isFunction || !item.body.empty()) &&
-           code.contains('{') &&
-           (item.mentionsTensor || code.contains("memref") ||
-            code.contains('!'));
+           mayHaveMemory(item.read(item.code, outline.text));
   };
   SmallVector<unsigned> units;
   for (auto [index, unit] : llvm::enumerate(outline.units))
-    if (llvm::any_of(outline.getItems(unit), mayHaveMemory))
+    if (llvm::any_of(outline.getItems(unit), isWanted))
       units.push_back(index);
   return units;
 }

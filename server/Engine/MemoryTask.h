@@ -17,6 +17,9 @@ using MemoryOutcome = Outcome<std::vector<FunctionMemory>>;
                                  bool bufferize, Lane slowLane,
                                  std::function<void(MemoryOutcome)> done);
 
+/// Whether the text of an op may have buffers, or tensors that become some.
+bool mayHaveMemory(StringRef code);
+
 /// The units with a function that may have buffers, or tensors that become
 /// some.
 SmallVector<unsigned> findUnitsWithMemory(const DocumentCheck &check);

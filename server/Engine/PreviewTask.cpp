@@ -37,9 +37,9 @@ llvm::Expected<PreviewPlan> PreviewPlan::create(const Document &document,
       settings.getCheckOptions(document).oneShot,
       settings.get("preview.privateFunctionDynamicOwnership", false)};
   PreviewPlan plan;
-  if (llvm::Error error =
-          resolvePipeline(pipeline, document.getRunComments(), options)
-              .moveInto(plan.common.pipeline))
+  if (llvm::Error error = resolvePipeline(pipeline, document.getRunComments(),
+                                          options, settings.path)
+                              .moveInto(plan.common.pipeline))
     return error;
   plan.common.optPath = settings.get<std::string>("optPath", "");
   plan.isPreset = bufferlens::isPreset(pipeline);

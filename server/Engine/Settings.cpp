@@ -1,6 +1,7 @@
 #include "Engine/Settings.h"
 
 #include "Options/RunLine.h"
+#include "Options/TestIntent.h"
 #include "Rules/Rule.h"
 #include "Syntax/Directives.h"
 #include "Syntax/Document.h"
@@ -33,6 +34,7 @@ struct Key {
     Major,
     Choice,
     Globs,
+    Overrides,
     Text
   };
 
@@ -54,6 +56,7 @@ static ArrayRef<Key> getKeys() {
         {"deallocation", Key::Choice, {"auto", "manual", "pipeline"}},
         {"exclude", Key::Globs},
         {"mlirVersion", Key::Major},
+        {"overrides", Key::Overrides},
         {"stackLimit", Key::Bytes},
         {"bufferization.functionBoundaries"},
         {"bufferization.allowReturnAllocsFromLoops"},
@@ -100,6 +103,12 @@ static unsigned getMajorVersion(const json &value) {
   return version.tryParse(text) ? 0 : version.getMajor();
 }
 
+static bool isOverride(const json &value) {
+  return value.is_object() && value.size() == 2 && value.contains("rules") &&
+         value.contains("files") && value["files"].is_array() &&
+         llvm::all_of(value["files"], isGlob);
+}
+
 bool Key::accepts(const json &value) const {
   switch (kind) {
   case Version:
@@ -117,6 +126,8 @@ bool Key::accepts(const json &value) const {
            llvm::is_contained(choices, value.get<std::string>());
   case Globs:
     return value.is_array() && llvm::all_of(value, isGlob);
+  case Overrides:
+    return value.is_array() && llvm::all_of(value, isOverride);
   case Text:
     return value.is_string();
   }
@@ -139,6 +150,8 @@ std::string Key::describeValues() const {
     return "one of \"" + llvm::join(choices, "\", \"") + "\"";
   case Globs:
     return "a list of globs";
+  case Overrides:
+    return R"(a list of objects with "files", a list of globs, and "rules")";
   case Text:
     return "a string";
   }
@@ -227,6 +240,26 @@ static bool matchesGlob(StringRef glob, StringRef relativePath) {
   return !glob.empty() && matchesNames(globs, names);
 }
 
+/// Applies the `overrides` that `source` has just given.
+static void applyOverrides(StringRef source, StringRef relativePath,
+                           Settings &settings) {
+  json entries = settings.get("overrides", json::array());
+  settings.values.erase("overrides");
+  for (const json &entry : entries) {
+    // Mistakes are reported whichever file is checked.
+    Settings own;
+    addValues({{"rules", entry["rules"]}}, "",
+              source.str() + ", in 'overrides'",
+              /*isFile=*/true, own);
+    llvm::append_range(settings.errors, own.errors);
+    if (llvm::any_of(entry["files"], [&](const json &glob) {
+          return matchesGlob(glob.get<std::string>(), relativePath);
+        }))
+      for (auto &[key, value] : own.values)
+        settings.values[key] = std::move(value);
+  }
+}
+
 Settings bufferlens::loadSettings(StringRef path, const json &overrides,
                                   StringRef workspaceFolder) {
   namespace paths = llvm::sys::path;
@@ -240,6 +273,7 @@ Settings bufferlens::loadSettings(StringRef path, const json &overrides,
     paths::append(candidate, kSettingsFileName);
     if (llvm::sys::fs::exists(candidate)) {
       addFile(candidate, settings);
+      applyOverrides(candidate, absolute.substr(folder.size()), settings);
       break;
     }
   }
@@ -247,6 +281,9 @@ Settings bufferlens::loadSettings(StringRef path, const json &overrides,
     folder = workspaceFolder;
   if (overrides.is_object())
     addValues(overrides, "", "settings", /*isFile=*/false, settings);
+  applyOverrides("settings", absolute.substr(folder.size()), settings);
+  if (path != "-")
+    settings.path = absolute.str();
   for (const std::string &glob :
        settings.get("exclude", std::vector<std::string>()))
     settings.isExcluded |= matchesGlob(glob, absolute.substr(folder.size()));
@@ -277,9 +314,11 @@ CheckOptions Settings::getCheckOptions(const Document &document) const {
     options.release = Release::Unknown;
 
   options.stackLimit = get("stackLimit", options.stackLimit);
-  options.isTextTested = testsText(document.getRunComments());
+  options.isTextTested = readTestIntent(document.getRunComments()).testsText;
   OneShotOptions &oneShot = options.oneShot;
   applyRunLines(document.getRunComments(), oneShot);
+  // A dump is bufferized by its own pipeline, if at all.
+  oneShot.indirect |= document.isLog();
   auto apply = [&](StringRef name, auto &option) {
     std::string key = "bufferization." + name.str();
     oneShot.requested |= values.contains(key);

@@ -28,6 +28,8 @@ struct Settings {
   std::optional<Severity> getSeverity(StringRef rule) const;
 
   std::map<std::string, nlohmann::json, std::less<>> values;
+  /// The file's absolute path; empty for a text that is in no file.
+  std::string path;
   bool isExcluded = false;
   /// Each names its source, the key and what is allowed. Such keys are skipped.
   std::vector<std::string> errors;

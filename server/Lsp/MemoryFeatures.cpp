@@ -1,6 +1,7 @@
 #include "Lsp/MemoryFeatures.h"
 
 #include "Engine/MemoryTask.h"
+#include "Lsp/Dumps.h"
 #include "Memory/Render.h"
 
 using namespace bufferlens;
@@ -186,11 +187,14 @@ static void withLensMemory(Request &request, const SmallVector<unsigned> &units,
   });
 }
 
-static void listLenses(Request &request, const wire::DocumentParams &,
-                       Reply<CodeLenses> reply) {
+static CodeLens makeLazyLens(const Request &request, size_t offset) {
+  return {.range = toRange(request.getDocument(), {offset, offset}),
+          .data = wire::ResolveData{request.uri, request.version}};
+}
+
+static void listFunctionLenses(Request &request,
+                               const std::function<void(CodeLenses)> &reply) {
   const DocumentCheck &check = *request.check;
-  if (!check.getSettings().get("codeLens", true))
-    return reply({});
   SmallVector<unsigned> units = findUnitsWithMemory(check);
   if (units.size() <= kMaxEagerLenses)
     return withLensMemory(
@@ -213,12 +217,40 @@ static void listLenses(Request &request, const wire::DocumentParams &,
       if (!item.isFunction)
         continue;
       size_t offset = item.locate(item.code).begin;
-      lenses.push_back(
-          {.range = toRange(check.getDocument(), {offset, offset}),
-           .data = wire::ResolveData{request.uri, request.version}});
+      lenses.push_back(makeLazyLens(request, offset));
       addPreviewLens(request, offset, lenses);
     }
   reply(lenses);
+}
+
+static void withDumpLenses(Request &request, const std::vector<size_t> &banners,
+                           const std::function<void(CodeLenses)> &then) {
+  describeDumps(request, banners, [=, &request](const auto &titles) {
+    CodeLenses lenses;
+    for (auto [banner, title] : llvm::zip_equal(banners, titles))
+      lenses.push_back(
+          makeLens(request, banner, title, "bufferlens.showPassDiff"));
+    then(std::move(lenses));
+  });
+}
+
+static void listLenses(Request &request, const wire::DocumentParams &,
+                       Reply<CodeLenses> reply) {
+  if (!request.check->getSettings().get("codeLens", true))
+    return reply({});
+  auto addFunctions = [&request, reply](const CodeLenses &ofDumps) {
+    listFunctionLenses(request, [=](CodeLenses lenses) {
+      llvm::append_range(lenses, ofDumps);
+      reply(lenses);
+    });
+  };
+  std::vector<size_t> banners = findBanners(request.check->getOutline());
+  if (banners.size() <= kMaxEagerLenses)
+    return withDumpLenses(request, banners, addFunctions);
+  CodeLenses lazy;
+  for (size_t banner : banners)
+    lazy.push_back(makeLazyLens(request, banner));
+  addFunctions(lazy);
 }
 
 static void resolveLens(Request &request, const CodeLens &lens,
@@ -228,6 +260,10 @@ static void resolveLens(Request &request, const CodeLens &lens,
   if (failed(request.bindResolved(lens.data)))
     return;
   size_t offset = toSpan(request.getDocument(), lens.range).begin;
+  if (llvm::is_contained(findBanners(request.check->getOutline()), offset))
+    return withDumpLenses(request, {offset}, [reply](const CodeLenses &lenses) {
+      reply(lenses.front());
+    });
   unsigned unit = request.check->getOutline().findUnit(offset);
   if (unit == kNone)
     return request.fail(ErrorCode::InvalidParams, "no function is there");

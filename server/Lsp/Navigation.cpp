@@ -1,7 +1,9 @@
 // Hover, definition, references, highlights, rename and completion.
 #include "Engine/NavigationJobs.h"
+#include "Engine/PassCompletionJob.h"
 #include "Lsp/Binder.h"
 #include "Memory/Render.h"
+#include "Navigation/CheckLines.h"
 
 using namespace bufferlens;
 
@@ -116,13 +118,20 @@ static void findName(Request &request, wire::Position position,
   const Outline &outline = request.check->getOutline();
   size_t offset = request.getOffset(position);
   Token token = findToken(outline.text, offset);
+  if (token.is(Token::Comment)) {
+    std::optional<NameInfo> info =
+        findCheckVariable(request.getDocument(), offset, newName);
+    return then(info ? &*info : nullptr);
+  }
   if (isGlobalName(outline.text, token)) {
     std::optional<NameInfo> info =
         findGlobalName(outline, offset, withMentions, newName);
+    if (info && withMentions)
+      addCheckedMentions(request.getDocument(), *info);
     return then(info ? &*info : nullptr);
   }
   auto found = findCursor(*request.check, offset);
-  if (!found || token.is(Token::Comment) || token.is(Token::Punctuation))
+  if (!found || token.is(Token::Punctuation))
     return then(nullptr);
   request.run(NameJob{std::move(found->first), newName.str()}, {},
               [then = std::move(then),
@@ -238,6 +247,12 @@ static void complete(Request &request, const wire::PositionParams &params,
                      Reply<CompletionList> reply) {
   size_t offset = request.getOffset(params.position);
   StringRef text = request.getDocument().getText();
+  if (std::optional<PassCursor> cursor = findPassCursor(text, offset))
+    return request.run(PassCompletionJob{*cursor}, {},
+                       [=, &request](Completions result) {
+                         reply(listCompletions(request, {cursor->start, offset},
+                                               std::move(result)));
+                       });
   std::optional<size_t> start = findCompletionStart(text, offset);
   if (!start)
     return reply({});

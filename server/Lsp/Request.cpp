@@ -12,7 +12,9 @@ void Request::fail(ErrorCode code, const Twine &message) {
     server.connection.fail(std::exchange(id, json()), code, message.str());
 }
 
-wire::WorkspaceEdit Request::toWorkspaceEdit(ArrayRef<TextEdit> edits) const {
+wire::WorkspaceEdit Request::toWorkspaceEdit(ArrayRef<TextEdit> given) const {
+  TextEdits edits = keepExpectations(getDocument().getText(),
+                                     check->getExpectations(), given);
   wire::WorkspaceEdit result;
   if (server.supports("/workspace/workspaceEdit/documentChanges"))
     result.documentChanges.emplace().push_back(

@@ -28,7 +28,8 @@ public:
   size_t getOffset(wire::Position position) const {
     return toOffset(getDocument(), position);
   }
-  wire::WorkspaceEdit toWorkspaceEdit(ArrayRef<TextEdit> edits) const;
+  /// It also keeps each `expected-error @+N` on its op.
+  wire::WorkspaceEdit toWorkspaceEdit(ArrayRef<TextEdit> given) const;
 
   void keep(Handle work) { handles.push_back(std::move(work)); }
 

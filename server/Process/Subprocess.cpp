@@ -4,6 +4,7 @@
 
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/raw_ostream.h"
 
 #include <csignal>
 #include <cstdio>
@@ -113,4 +114,18 @@ bufferlens::runSubprocess(ArrayRef<std::string> command, StringRef input,
     return llvm::createStringError(Twine("it crashed (") +
                                    strsignal(WTERMSIG(*status)) + ")");
   return ProgramResult{WEXITSTATUS(*status), out.read(), log.read()};
+}
+
+std::string bufferlens::captureStdout(function_ref<void()> print) {
+  ScratchFile file;
+  if (!file)
+    return "";
+  llvm::outs().flush();
+  int original = dup(STDOUT_FILENO);
+  dup2(file.getDescriptor(), STDOUT_FILENO);
+  print();
+  llvm::outs().flush();
+  dup2(original, STDOUT_FILENO);
+  close(original);
+  return file.read();
 }

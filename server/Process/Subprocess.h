@@ -11,4 +11,7 @@ llvm::Expected<ProgramResult> runSubprocess(ArrayRef<std::string> command,
                                             StringRef input, bool mayWrite,
                                             unsigned seconds = 0);
 
+/// What `print` writes to `llvm::outs()`.
+std::string captureStdout(function_ref<void()> print);
+
 } // namespace bufferlens

@@ -57,7 +57,7 @@ def compare_snapshot(test, described):
 
 def main(test, source, *flags):
     # The copy is not a lit test, in which no fix would be safe.
-    text = re.sub(rb"(?m)^// RUN:.*FileCheck.*", b"//", Path(source).read_bytes())
+    text = re.sub(rb"(?m)^// RUN:.*\b(FileCheck|diff|grep|not)\b.*", b"//", Path(source).read_bytes())
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "case.mlir")
         path.write_bytes(text)

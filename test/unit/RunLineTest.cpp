@@ -49,6 +49,48 @@ TEST(RunLine, LeavesOutFlagsThatLoadCodeOrWriteFiles) {
             Strings{"mlir-opt --cse"});
 }
 
+TEST(RunLine, ExpandsDefinitionsAsTheyStandAtEachLine) {
+  EXPECT_EQ(read({"// DEFINE: %{passes} = -a \\", "// DEFINE: -b=%{n}",
+                  "// DEFINE: %{n} = 1", "// DEFINE: %{opt} = x-opt %{s:real}",
+                  "// RUN: %{opt} %{passes}", "// REDEFINE: %{n} = 2\r",
+                  "// RUN: %{opt} %{passes}"}),
+            (Strings{"x-opt --a --b=1", "x-opt --a --b=2"}));
+}
+
+TEST(RunLine, ExpandsPathsAfterSplittingWords) {
+  RunPipeline line =
+      readRunPipelines({"// RUN: a-opt %s -a=%p/x,%S,%s,5%%s -o %t.out"},
+                       "/my tests/t.mlir")
+          .front();
+  EXPECT_EQ(line.passes.front().value,
+            "/my tests/x,/my tests,/my tests/t.mlir,5%s");
+  EXPECT_EQ(line.unexpanded, "");
+}
+
+TEST(RunLine, NamesWhatItCannotExpand) {
+  auto findLeft = [](ArrayRef<StringRef> comments) {
+    return readRunPipelines(comments).front().unexpanded;
+  };
+  EXPECT_EQ(findLeft({"// RUN: a-opt %s %{passes}"}), "%{passes}");
+  EXPECT_EQ(findLeft({"// RUN: a-opt %s -a=lib=%libs/x"}), "%libs");
+  EXPECT_EQ(findLeft({"// RUN: a-opt %s -a=%p/x"}), "%p");
+  EXPECT_EQ(findLeft({"// RUN: a-opt %s %if x %{ -a %}"}), "%if");
+  EXPECT_EQ(findLeft({"// DEFINE: %{a} = -x %{a}", "// RUN: a-opt %s %{a}"}),
+            "%{a}");
+  EXPECT_EQ(findLeft({"// RUN: a-opt %s -a -load=%lib | FileCheck %x"}), "");
+}
+
+TEST(RunLine, StopsDefinitionsThatDoubleWithoutEnd) {
+  Strings lines = {"// DEFINE: %{a0} = x"};
+  for (int n = 1; n < 30; ++n) {
+    std::string last = " %{a" + std::to_string(n - 1) + "}";
+    lines.push_back("// DEFINE: %{a" + std::to_string(n) + "} =" + last + last);
+  }
+  lines.emplace_back("// RUN: a-opt %s %{a29}");
+  SmallVector<StringRef> comments(lines.begin(), lines.end());
+  EXPECT_NE(readRunPipelines(comments).front().unexpanded, "");
+}
+
 TEST(RunLine, ReadsOneShotOptionsFromTheFirstFlag) {
   OneShotOptions options = readOptions(
       {"// RUN: mlir-opt %s -one-shot-bufferize=\"allow-unknown-ops "

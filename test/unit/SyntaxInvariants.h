@@ -70,9 +70,10 @@ inline StringRef checkTree(const SyntaxTree &tree) {
 
 /// The tree is a function of the text and the items, so equal items are enough.
 inline StringRef checkDocument(const Document &document) {
-  StringRef text = document.getText();
+  StringRef text = document.getCode();
   ArrayRef<Item> items = document.getOutline().items;
-  if (!llvm::equal(items, scanItems(text)))
+  Document fresh(document.getText().str());
+  if (text != fresh.getCode() || items != fresh.getOutline().items)
     return "the items after edits are those of a fresh scan";
   StringRef broken = checkItems(text, items);
   return broken.empty() ? checkTree(SyntaxTree(text, items)) : broken;

@@ -1,6 +1,6 @@
 // RUN: mlir-opt %s --one-shot-bufferize="bufferize-function-boundaries allow-return-allocs-from-loops" -o /dev/null
 // RUN: %check-rules %s
-// RUN: not bufferlens check %s | FileCheck %s
+// RUN: sed 's/.*FileCheck.*//' %s | not bufferlens check - | FileCheck %s
 
 // CHECK: parallel iterations cannot share its buffer
 // CHECK: note: the iterations of this loop run in parallel

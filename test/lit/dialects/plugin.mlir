@@ -1,7 +1,7 @@
 // The rules understand a project's ops through their memory effects.
 // RUN: %check-rules %s --load-dialect-plugin=%libs/PoolPlugin.so
-// RUN: not pool-bufferlens check --format=json %s > %t.linked
-// RUN: not bufferlens check --format=json --load-dialect-plugin=%libs/PoolPlugin.so %s | diff - %t.linked
+// RUN: sed 's/RUN[:].*//' %s > %t.mlir && not pool-bufferlens check --format=json %t.mlir > %t.linked
+// RUN: not bufferlens check --format=json --load-dialect-plugin=%libs/PoolPlugin.so %t.mlir | diff - %t.linked
 
 // Without the dialect there is one remark, and no alarm.
 // RUN: bufferlens check %s | FileCheck %s --check-prefix=UNKNOWN

@@ -1,6 +1,6 @@
 // RUN: %check-rules %s --unsafe-fixes --ignore=alloc-in-loop | FileCheck %s
-// RUN: not bufferlens check %s | FileCheck %s --check-prefix=TEXT
-// RUN: rm -rf %t && mkdir %t && cp %s %t/case.mlir
+// RUN: sed 's/RUN[:].*//' %s | not bufferlens check - | FileCheck %s --check-prefix=TEXT
+// RUN: rm -rf %t && mkdir %t && sed 's/RUN[:].*//' %s > %t/case.mlir
 // RUN: echo '{"deallocation": "pipeline"}' > %t/.bufferlens.json
 // RUN: bufferlens check %t/case.mlir | FileCheck %s --allow-empty --check-prefix=PIPELINE
 // RUN: echo '{"deallocation": "manual"}' > %t/.bufferlens.json

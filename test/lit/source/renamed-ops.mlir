@@ -1,6 +1,6 @@
 // RUN: %check-rules %s --select=syntax,verifier --unsafe-fixes | FileCheck %s
-// RUN: not bufferlens check --fix --select=syntax,verifier - < %s | diff - %s
-// RUN: not bufferlens check %s | FileCheck %s --check-prefix=MESSAGE
+// RUN: sed 's/RUN[:].*//' %s > %t.mlir && not bufferlens check --fix --select=syntax,verifier - < %t.mlir | diff - %t.mlir
+// RUN: sed 's/RUN[:].*//' %s | not bufferlens check - | FileCheck %s --check-prefix=MESSAGE
 
 // CHECK-LABEL: func.func @bare
 // MESSAGE: 'func' is now spelled 'func.func'
