@@ -124,11 +124,19 @@ static bool isOurOpt(StringRef word) {
   return name == "mlir-opt";
 }
 
+/// Such as `acme-run`, which parses with the same MLIR as `acme-opt`.
+static bool isOwnTool(StringRef word) {
+  auto [project, tool] =
+      llvm::sys::path::filename(word).trim("%{}").rsplit('-');
+  return !word.starts_with("-") && !project.starts_with("mlir") &&
+         (tool == "run" || tool == "translate" || tool == "compile");
+}
+
 bool bufferlens::runsOwnOpt(ArrayRef<StringRef> runComments) {
   for (const std::string &line : readLitScript(runComments).commands)
     for (const ShellCommand &command : splitShellCommands(line))
       for (StringRef word : command.words)
-        if (isOptProgram(word) && !isOurOpt(word))
+        if ((isOptProgram(word) && !isOurOpt(word)) || isOwnTool(word))
           return true;
   return false;
 }

@@ -51,8 +51,8 @@ void applyRunLines(ArrayRef<StringRef> runComments, OneShotOptions &options);
 /// Whether the word names a program such as `mlir-opt`.
 bool isOptProgram(StringRef word);
 
-/// Whether an `*-opt` program other than `mlir-opt` is run, which may be built
-/// on any release of MLIR.
+/// Whether an `*-opt` program other than `mlir-opt` is run, or another tool of
+/// a project, which may be built on any release of MLIR.
 bool runsOwnOpt(ArrayRef<StringRef> runComments);
 
 /// The shell words of one command, with quotes and escapes removed.

@@ -103,9 +103,12 @@ private:
 
 void IntentReader::readTool(Words words, bool isNegated, bool readsFile) {
   bool verifies = hasFlag(words, "verify-diagnostics");
+  bool isXdsl =
+      llvm::sys::path::filename(words.front()).starts_with_insensitive("xdsl");
+  intent.isForXdsl |= isXdsl && (readsFile || isMacro(words));
   // With these flags, xDSL prints the error for FileCheck, and succeeds.
-  bool printsErrors = StringRef(words.front()).contains("xdsl") &&
-                      (verifies || hasFlag(words, "parsing-diagnostics"));
+  bool printsErrors =
+      isXdsl && (verifies || hasFlag(words, "parsing-diagnostics"));
   intent.testsText |= verifies;
   if (verifies && !printsErrors) {
     intent.verifiesDiagnostics = true;

@@ -22,6 +22,8 @@ struct TestIntent {
   bool verifiesDiagnostics = false;
   /// And only its parser and verifier can give any.
   bool verifiesParserOnly = false;
+  /// xDSL reads the file, with a parser and dialects of its own.
+  bool isForXdsl = false;
   bool splitsInput = false;
   /// The prefixes of each FileCheck command.
   std::vector<std::vector<std::string>> checkPrefixes;

@@ -171,6 +171,23 @@ static bool isAboutWaste(const Finding &finding) {
          rule == &kRedundantCast || rule == &kDuplicateCast;
 }
 
+/// The severity of a finding in a lit test.
+static Severity getSeverityIn(const TestIntent &test, const Finding &finding) {
+  const Rule *rule = findRule(finding.rule);
+  // A test casts a buffer again each time that it prints it, at no cost.
+  if (test.isInputOnly() ? isAboutWaste(finding)
+                         : test.runsProgram && rule == &kDuplicateCast)
+    return Severity::Hint;
+  // A pass's input needs no contents, and never has a stack.
+  bool mattersOnlyIfRun = rule == &kUninitializedRead ||
+                          rule == &kAllocaInLoop || rule == &kLargeAlloca;
+  bool mayBeInvalid = test.expectsFailure || test.isForXdsl;
+  if ((test.isInputOnly() && mattersOnlyIfRun) ||
+      (mayBeInvalid && rule == &kInternalError))
+    return std::max(finding.severity, Severity::Information);
+  return finding.severity;
+}
+
 void DocumentCheck::applyIntent(std::vector<Finding> &findings) const {
   StringRef text = document->getText();
   dropExpectedErrors(text, expectations, findings);
@@ -181,8 +198,13 @@ void DocumentCheck::applyIntent(std::vector<Finding> &findings) const {
             rule->category == Category::Bufferization || rule->explains);
   });
   for (Finding &finding : findings) {
-    if (intent.isInputOnly() && isAboutWaste(finding))
-      finding.severity = Severity::Hint;
+    finding.severity = getSeverityIn(intent, finding);
+    if (intent.isForXdsl && verdicts.empty() &&
+        getOrigin(finding) == FindingOrigin::Mlir) {
+      finding.rule = kOtherVersion.name;
+      finding.severity = kOtherVersion.severity;
+      finding.message.insert(0, "xDSL may accept this, but MLIR does not: ");
+    }
     if (finding.fix)
       finding.fix->edits =
           keepExpectations(text, expectations, std::move(finding.fix->edits));

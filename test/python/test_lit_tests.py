@@ -69,6 +69,37 @@ class Severities(unittest.TestCase):
             with self.subTest(line):
                 self.assertIn("leak", rules(f"// RUN: {line}{LEAKY}"))
 
+    def test_contents_matter_only_to_a_test_that_runs(self):
+        text = """func.func @f(%i: index) -> f32 {
+  %m = memref.alloca() : memref<4xf32>
+  %x = memref.load %m[%i] : memref<4xf32>
+  return %x : f32
+}"""
+        for tool, severity in [("mlir-opt", "information"), ("mlir-runner", "warning")]:
+            (finding,) = findings(f"// RUN: {tool} %s | FileCheck %s\n{text}")
+            self.assertEqual((finding["rule"], finding["severity"]), ("uninitialized-read", severity))
+
+    def test_a_test_may_cast_again_to_print_again(self):
+        text = "func.func private @print(memref<*xf32>)\nfunc.func @f(%m: memref<4xf32>) {\n"
+        for name in "ab":
+            text += f"  %{name} = memref.cast %m : memref<4xf32> to memref<*xf32>\n"
+            text += f"  call @print(%{name}) : (memref<*xf32>) -> ()\n"
+        text += "  return\n}\n"
+        self.assertEqual(rules(text), ["duplicate-cast"])
+        self.assertEqual(rules(f"// RUN: mlir-runner %s | FileCheck %s\n{text}"), [])
+
+    def test_another_parser_may_accept_what_mlir_refuses(self):
+        public, old = "func.func @f()\n", "%t = linalg.init_tensor [4] : tensor<4xf32>\n"
+        for line, text, rule in [
+            ("XDSL_ROUNDTRIP", public, "other-version"),
+            ("xdsl-opt %s", public, "other-version"),
+            ("mlir-opt %s | xdsl-opt", public, "verifier"),
+            ("acme-run %s", old, "other-version"),
+            ("mlir-translate %s", old, "syntax"),
+        ]:
+            with self.subTest(line):
+                self.assertEqual([finding["rule"] for finding in findings(f"// RUN: {line}\n{text}")], [rule])
+
 
 class IntendedErrors(unittest.TestCase):
     def test_are_not_reported(self):
