@@ -1,6 +1,6 @@
 // Shows what a pass did in a compiler's log: the command of the lens on each dump's banner.
 import * as vscode from "vscode";
-import { type PlaceArguments, sourcePlace, targetUri } from "./editors";
+import { keepingFocus, type PlaceArguments, sourcePlace, targetUri } from "./editors";
 import type { Server } from "./server";
 
 const scheme = "bufferlens-pass";
@@ -23,12 +23,14 @@ export function registerPassDiff(server: Server): vscode.Disposable {
       const textDocument = { uri: document.uri.toString() };
       const diff = await server.request("bufferlens/passDiff", { textDocument, position });
       if (!diff) throw new Error("There is no dump of a pass here.");
-      await vscode.commands.executeCommand(
-        "vscode.diff",
-        serve("before", diff.before),
-        serve("after", diff.after),
-        diff.title,
-        { viewColumn: vscode.ViewColumn.Beside, preview: true, preserveFocus: true },
+      await keepingFocus(() =>
+        vscode.commands.executeCommand(
+          "vscode.diff",
+          serve("before", diff.before),
+          serve("after", diff.after),
+          diff.title,
+          { viewColumn: vscode.ViewColumn.Beside, preview: true, preserveFocus: true },
+        ),
       );
     }),
   );

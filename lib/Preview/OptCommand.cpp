@@ -55,7 +55,7 @@ std::vector<std::string> OptCommand::getArguments() const {
     for (const PassCall &call : pipeline)
       arguments.push_back(call.getArgument());
   if (hasSplits)
-    arguments.emplace_back("--split-input-file");
+    arguments.push_back(PassFlag{"split-input-file", splitMarker}.str());
   if (hasUnknownDialects)
     arguments.emplace_back("--allow-unregistered-dialect");
   return arguments;

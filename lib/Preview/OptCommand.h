@@ -13,6 +13,8 @@ struct OptCommand {
   /// Any of the passes may come from a plugin of the user's.
   bool hasPassPlugins = false;
   bool hasSplits = false;
+  /// Empty for `// -----`.
+  std::string splitMarker;
   bool hasUnknownDialects = false;
 };
 

@@ -2,6 +2,7 @@
 #include "Engine/PreviewTask.h"
 #include "Lsp/Binder.h"
 #include "Preview/OptCommand.h"
+#include "Syntax/SplitMarker.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -197,6 +198,7 @@ static void preview(Request &request, const PreviewParams &params,
         .pipeline = pipeline,
         .hasPassPlugins = request.server.flagSettings.contains("passPlugins"),
         .hasSplits = request.check->getOutline().splits.size() > 1,
+        .splitMarker = findSplitMarker(request.getDocument().getRunComments()),
         // The command also reads the parts of the file that were not previewed.
         .hasUnknownDialects = done.hasUnknownDialects || scope != "file"};
     PreviewResult result = toWire(request, done);

@@ -275,6 +275,12 @@ class Previews(unittest.TestCase):
         for text, pipeline in (
             (TWO_SPLITS.replace("@third", "@first"), "canonicalize"),
             (TWO_SPLITS, "cleanup"),
+            (
+                TWO_SPLITS.replace("@third", "@first")
+                .replace("--cse", "--split-input-file='// ='==")
+                .replace("-----", "==="),
+                "cse",
+            ),
             (LEAKING, "pack,affine-scalrep"),
             (LEAKING, "func.func(cse),dealloc"),
             (POOLED, "cse"),

@@ -70,13 +70,20 @@ describe("the extension", () => {
     const type = (text: string) => editor.page.keyboard.type(text, { delay: 100 });
     await editor.open("typed.mlir", "func.func @f(%x: f32) {\n  \n  return\n}\n");
     await editor.goTo(2, 3);
-    await type("%y = arith.negf %x : f32");
-    await suggestion("f32").waitFor();
+    await type("%y = arith.negf %x : ");
+    await suggestion("bf16").waitFor();
+    await type("f32");
+    await editor.page.waitForTimeout(2000);
     await press("Enter");
     await editor.statusItem("Ln 3, Col 3").waitFor();
-    await type("memref.");
-    await suggestion("alloca").waitFor();
-    for (const _ of "memref.") await press("Backspace");
+    for (const [typed, offered] of [
+      ["memref.", "alloca_scope"],
+      ["%p = arith.cmpi ", "sge"],
+    ] as const) {
+      await type(typed);
+      await suggestion(offered).waitFor();
+      for (const _ of typed) await press("Backspace");
+    }
     await type("%c0 = arith.con");
     await suggestion("constant").waitFor();
     await press("Tab");
