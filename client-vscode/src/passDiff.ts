@@ -2,19 +2,18 @@
 import * as vscode from "vscode";
 import { keepingFocus, type PlaceArguments, sourcePlace, targetUri } from "./editors";
 import type { Server } from "./server";
-
-const scheme = "bufferlens-pass";
+import { passScheme } from "./uris";
 
 export function registerPassDiff(server: Server): vscode.Disposable {
   const texts = new Map<string, string>();
   let serial = 0;
   const serve = (side: string, text: string): vscode.Uri => {
-    const uri = vscode.Uri.from({ scheme, path: `/${side}.mlir`, query: String(++serial) });
+    const uri = vscode.Uri.from({ scheme: passScheme, path: `/${side}.mlir`, query: String(++serial) });
     texts.set(uri.toString(), text);
     return uri;
   };
   return vscode.Disposable.from(
-    vscode.workspace.registerTextDocumentContentProvider(scheme, {
+    vscode.workspace.registerTextDocumentContentProvider(passScheme, {
       provideTextDocumentContent: (uri) => texts.get(uri.toString()) ?? "",
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => texts.delete(uri.toString())),

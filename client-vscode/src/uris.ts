@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 
 export const previewScheme = "bufferlens-preview";
 export const bytecodeScheme = "bufferlens-bytecode";
+export const passScheme = "bufferlens-pass";
 export const ruleScheme = "bufferlens-rule";
 
 /** Previews and old Git versions are left out, as they would repeat every finding. */

@@ -144,8 +144,14 @@ void DocumentCheck::applyStrictParses(std::vector<Finding> &findings) const {
   const Outline &outline = getOutline();
   llvm::SmallDenseSet<unsigned> failingAsExpected;
   for (const auto &[split, entry] : strictParses) {
-    if (!entry->outcome || !entry->outcome->result || !*entry->outcome->result)
+    if (!entry->outcome || !entry->outcome->result)
       continue;
+    // Only the project's own parser knows where such a split stops.
+    if (!*entry->outcome->result) {
+      if (intent.verifiesParserOnly)
+        failingAsExpected.insert(split);
+      continue;
+    }
     SplitVerdict verdict =
         compareExpectations(*document, outline.splits[split].span, expectations,
                             **entry->outcome->result);

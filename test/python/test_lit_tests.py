@@ -128,6 +128,9 @@ class IntendedErrors(unittest.TestCase):
         self.assertTrue(passes_in_mlir_opt(first + BROKEN))
         self.assertEqual(rules(VERIFY + first + BROKEN), [])
         self.assertEqual(rules(f"{VERIFY}{first}// -----\n{BROKEN}"), ["syntax"])
+        foreign = "// expected-error @+1 {{no}}\nacme.op\n" + BROKEN
+        self.assertEqual(rules(VERIFY + foreign), [])
+        self.assertEqual(rules(VERIFY.replace("%s", "%s --cse") + foreign), ["syntax"])
 
 
 class StaleExpectations(unittest.TestCase):

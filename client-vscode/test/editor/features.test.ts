@@ -283,6 +283,15 @@ describe("the extension", () => {
     assert.equal(execSync(await clipboard(), { encoding: "utf8" }).match(/@attention/g)?.length, 2);
   });
 
+  test("opens what a pass did from the lens on its dump", async () => {
+    const command = "mlir-opt-22 --cse --one-shot-bufferize --mlir-print-ir-after-all --mlir-timing 2>&1";
+    await editor.open("log.mlir", execSync(command, { input: tensors }));
+    await editor.source.locator(".codelens-decoration a", { hasText: "allocations 1 (+1)" }).click();
+    await eventually(async () => assert.match(await preview("original"), /tensor\.insert/));
+    await eventually(async () => assert.match(await preview("modified"), /memref\.copy/));
+    assert.equal(await editor.source.locator(".squiggly-error").count(), 0);
+  });
+
   test("opens bytecode as text, follows the file, and says when it is damaged", async () => {
     const bytecode = execFileSync("mlir-opt-22", ["--emit-bytecode"], { input: tensors });
     await editor.open("code[1].mlirbc", bytecode.subarray(0, 60));
