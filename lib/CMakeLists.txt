@@ -6,7 +6,9 @@ target_precompile_headers(BufferlensSupport PRIVATE Support/Precompiled.h)
 
 bufferlens_add_layer(Options USES Support)
 bufferlens_add_layer(Syntax USES Support)
-bufferlens_add_layer(Dialects USES Syntax)
+bufferlens_add_layer(TableGen USES Support)
+include(TableGen/UpstreamFiles.cmake)
+bufferlens_add_layer(Dialects USES Syntax TableGen)
 bufferlens_add_layer(Parse USES Dialects Options)
 bufferlens_add_layer(Buffers USES Parse)
 bufferlens_add_layer(Tensors USES Buffers)
@@ -18,4 +20,6 @@ bufferlens_add_layer(Preview USES Rules)
 bufferlens_add_layer(Navigation USES Parse)
 
 bufferlens_archive_layers(BufferlensCore)
-target_link_libraries(BufferlensCore PUBLIC MLIR LLVM)
+# libLLVM.so lacks TableGen. As a target, its archive would bring a second copy
+# of LLVMSupport.
+target_link_libraries(BufferlensCore PUBLIC $<TARGET_FILE:LLVMTableGen> MLIR LLVM)

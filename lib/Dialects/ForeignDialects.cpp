@@ -3,6 +3,7 @@
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/ExtensibleDialect.h"
+#include "mlir/InitAllDialects.h"
 
 using namespace bufferlens;
 
@@ -66,6 +67,15 @@ bufferlens::createContext(const DialectRegistry &registry) {
 bool bufferlens::isForeignDialect(MLIRContext &context, StringRef dialect) {
   Dialect *loaded = context.getOrLoadDialect(dialect);
   return !loaded || loaded->getRegisteredInterface<StandInMarker>();
+}
+
+bool bufferlens::isUpstreamDialect(StringRef dialect) {
+  static const DialectRegistry upstream = [] {
+    DialectRegistry registry;
+    registerAllDialects(registry);
+    return registry;
+  }();
+  return static_cast<bool>(upstream.getDialectAllocator(dialect));
 }
 
 void bufferlens::loadStandInDialect(MLIRContext &context, StringRef dialect) {

@@ -14,6 +14,9 @@ std::unique_ptr<MLIRContext> createContext(const DialectRegistry &registry);
 
 bool isForeignDialect(MLIRContext &context, StringRef dialect);
 
+/// Whether MLIR itself has it, rather than a plugin or a project.
+bool isUpstreamDialect(StringRef dialect);
+
 /// MLIR refuses an attribute of an unloaded dialect as a memory space, so this
 /// loads a dialect of that name which accepts anything.
 void loadStandInDialect(MLIRContext &context, StringRef dialect);

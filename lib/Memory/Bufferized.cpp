@@ -1,6 +1,7 @@
 #include "Memory/Bufferized.h"
 
 #include "Memory/Chart.h"
+#include "Parse/OpaqueForm.h"
 
 #include "mlir/Conversion/TosaToArith/TosaToArith.h"
 #include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
@@ -168,7 +169,7 @@ static LogicalResult insertDeallocs(ModuleOp module) {
 }
 
 static std::string quote(Operation *op) {
-  return ("'" + op->getName().getStringRef() + "'").str();
+  return ("'" + getWrittenName(op) + "'").str();
 }
 
 llvm::Expected<FunctionMemory>

@@ -4,6 +4,7 @@
 #include "Buffers/LiveBytes.h"
 #include "Buffers/Views.h"
 #include "Memory/Accuracy.h"
+#include "Parse/OpaqueForm.h"
 #include "Support/Bytes.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -273,9 +274,8 @@ void Charter::setEnd(BufferLife &life, const Allocation &allocation) const {
 
 void Charter::addEvents(BufferLife &life, const Allocation &allocation) const {
   auto add = [&](Kind kind, Operation *op, StringRef text = "") {
-    life.events.push_back(
-        {kind, moments.lookup(op),
-         (text.empty() ? op->getName().getStringRef() : text).str()});
+    life.events.push_back({kind, moments.lookup(op),
+                           (text.empty() ? getWrittenName(op) : text).str()});
   };
   auto isTarget = [&](Operation *op) {
     return copyTargets.contains({allocation.origin, op});

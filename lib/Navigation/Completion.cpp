@@ -30,6 +30,40 @@ std::optional<size_t> bufferlens::findCompletionStart(StringRef text,
          (dot == StringRef::npos ? token.is(Token::String) : dot + 1);
 }
 
+StringRef bufferlens::findCompletedDialect(StringRef text, size_t start) {
+  if (!text.take_front(start).ends_with("."))
+    return "";
+  Token token = findToken(text.take_front(start), start - 1);
+  StringRef before = text.take_front(token.offset);
+  // Attributes have such names too, as in `{llvm.`.
+  bool beginsOp = isFirstOnLine(text, token.offset) ||
+                  before.rtrim().ends_with("=") || before.ends_with("{ ");
+  return beginsOp && (token.is(Token::Word) || token.is(Token::String))
+             ? token.text.ltrim('"').drop_back()
+             : "";
+}
+
+Completions bufferlens::completeOpNames(MLIRContext &context,
+                                        StringRef dialect) {
+  Completions result;
+  if (context.getOrLoadDialect(dialect))
+    for (RegisteredOperationName op : context.getRegisteredOperations())
+      if (op.getDialectNamespace() == dialect)
+        result.items.push_back(
+            {op.stripDialect().str(), Completion::Op, "operation"});
+  return result;
+}
+
+void bufferlens::addTypeCompletions(Completions &completions) {
+  for (StringRef name : llvm::split(
+           "memref tensor vector complex tuple index none i1 i8 i16 i32 "
+           "i64 si8 si16 si32 si64 ui8 ui16 ui32 ui64 bf16 f16 f32 f64 "
+           "f80 f128",
+           ' '))
+    completions.items.push_back({name.str(), Completion::Type, "builtin"});
+  completions.aliasSigils += '!';
+}
+
 namespace {
 class Collector : public AsmParserCodeCompleteContext {
 public:
@@ -41,11 +75,7 @@ public:
       add(prefix + dialect, Completion::Dialect, "dialect");
   }
   void completeOperationName(StringRef dialect) override {
-    if (!context.getOrLoadDialect(dialect))
-      return;
-    for (RegisteredOperationName op : context.getRegisteredOperations())
-      if (op.getDialectNamespace() == dialect)
-        add(op.stripDialect(), Completion::Op, "operation");
+    llvm::append_range(result.items, completeOpNames(context, dialect).items);
   }
   void appendSSAValueCompletion(StringRef name, std::string type) override {
     add(name, Completion::Value, type);
@@ -69,10 +99,8 @@ public:
     result.aliasSigils += '#';
   }
   void completeType(const llvm::StringMap<Type> &aliases) override {
-    addBuiltins("memref tensor vector complex tuple index none i1 i8 i16 i32 "
-                "i64 si8 si16 si32 si64 ui8 ui16 ui32 ui64 bf16 f16 f32 f64 "
-                "f80 f128");
-    completeDialectTypeOrAlias(aliases);
+    addTypeCompletions(result);
+    completeDialectName("!");
   }
   void completeDialectTypeOrAlias(const llvm::StringMap<Type> &) override {
     completeDialectName("!");
@@ -125,8 +153,10 @@ Completions bufferlens::completeInUnit(MLIRContext &context,
 
   Recovery recovery(context, unit.getSource());
   recovery.run();
-  ParseAttempt attempt(context, text.take_front(cursor),
-                       recovery.getPatchesBefore(cursor));
+  // The op that ends before a space is still being typed, so it stays as it is.
+  ParseAttempt attempt(
+      context, text.take_front(cursor),
+      recovery.getPatchesBefore(text.take_front(cursor).rtrim(" \t").size()));
   Collector collector(attempt.getLocation(cursor), context, result);
   (void)attempt.parse(&collector);
   if (!sigil)

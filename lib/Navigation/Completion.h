@@ -9,13 +9,26 @@ namespace bufferlens {
 
 struct Completion {
   /// In the order in which they are offered.
-  enum Kind : uint8_t { Keyword, Value, Block, Symbol, Op, Alias, Dialect };
+  enum Kind : uint8_t {
+    Keyword,
+    Value,
+    Block,
+    Symbol,
+    Op,
+    Type,
+    Alias,
+    Dialect
+  };
 
   std::string label;
   Kind kind = Keyword;
   std::string detail;
+  /// In Markdown.
+  std::string documentation;
+  /// What may follow the label, in LSP's snippet syntax.
+  std::string snippet;
 
-  BUFFERLENS_FIELDS(Completion, label, kind, detail)
+  BUFFERLENS_FIELDS(Completion, label, kind, detail, documentation, snippet)
 };
 
 struct Completions {
@@ -29,6 +42,15 @@ struct Completions {
 
 /// Where the text begins that a label replaces; absent in a comment.
 std::optional<size_t> findCompletionStart(StringRef text, size_t offset);
+
+/// The dialect before `start`, if the rest of an op's name is to follow there.
+StringRef findCompletedDialect(StringRef text, size_t start);
+
+/// The registered ops of a dialect, without its name.
+Completions completeOpNames(MLIRContext &context, StringRef dialect);
+
+/// Adds the builtin types, and asks for aliases.
+void addTypeCompletions(Completions &completions);
 
 Completions completeInUnit(MLIRContext &context, const ParsedUnit &unit,
                            size_t offset);

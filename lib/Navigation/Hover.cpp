@@ -1,7 +1,8 @@
 #include "Navigation/Hover.h"
 
+#include "Dialects/DeclaredOp.h"
 #include "Navigation/Names.h"
-#include "Parse/OpaqueForm.h"
+#include "Parse/ProjectOpReader.h"
 #include "Parse/Spelling.h"
 #include "Support/Markdown.h"
 
@@ -27,9 +28,9 @@ public:
   std::string describeValue(Value value, bool isGroup) const;
   std::string describeBlock(Block *block) const;
   std::string describeOp(Operation *op) const;
+  std::string getOpName(Operation *op) const;
 
 private:
-  std::string getOpName(Operation *op) const;
   std::string getBlockName(Block *block) const;
   bool isAsWritten(Operation *op) const;
   std::string printGeneric(Operation *op) const;
@@ -40,14 +41,13 @@ private:
 } // namespace
 
 std::string Describer::getOpName(Operation *op) const {
-  StringRef name = op->getName().getStringRef();
-  if (name == kOpaqueOpName)
-    name = map.locate(op).name.of(unit.getText()).trim('"');
-  return "\"" + escapeMarkdown(name) + "\"";
+  return "\"" + escapeMarkdown(getWrittenName(op)) + "\"";
 }
 
 /// False for a stand-in, whose types are guesses.
 bool Describer::isAsWritten(Operation *op) const {
+  if (isDeclaredOp(op))
+    return false;
   return op->isRegistered() ||
          (op->getName().getStringRef() != kOpaqueOpName &&
           map.locate(op).name.of(unit.getText()).starts_with("\""));
@@ -80,8 +80,11 @@ std::string Describer::describeValue(Value value, bool isGroup) const {
     else
       out << "[" << first << ", " << first + types.size() - 1 << "]";
   }
-  bool isGuess = !isAsWritten(op) && (isa<OpResult>(value) ||
-                                      !map.getLabel(value.getParentBlock()));
+  bool hasSureResults =
+      op->getAttr(kDefinedAttr) == BoolAttr::get(op->getContext(), true);
+  bool isGuess = !isAsWritten(op) &&
+                 (isa<OpResult>(value) ? !hasSureResults
+                                       : !map.getLabel(value.getParentBlock()));
   out << (types.size() == 1 ? "\n\nType: " : "\n\nTypes: ")
       << llvm::join(types, ", ") << (isGuess ? " (a guess)" : "") << "\n\n";
   return text;
@@ -131,6 +134,9 @@ std::string Describer::printGeneric(Operation *op) const {
 }
 
 std::string Describer::describeOp(Operation *op) const {
+  // Its definition says more than its stand-in can.
+  if (op->hasAttr(kDefinedAttr))
+    return "";
   std::string text = getOpName(op);
   if (auto symbol = dyn_cast<SymbolOpInterface>(op);
       symbol && op->hasAttr(SymbolTable::getSymbolAttrName())) {
@@ -159,6 +165,8 @@ std::optional<Hover> bufferlens::findHover(const ParsedUnit &unit,
                    found.value};
   }
   Operation *op = map.findOp(token.offset);
+  if (op && op->hasAttr(kDefinedAttr) && isGlobalName(unit.getText(), token))
+    return Hover{token.getSpan(), describer.getOpName(op)};
   if (op && (map.locate(op).name == token.getSpan() ||
              isGlobalName(unit.getText(), token)))
     return Hover{token.getSpan(), describer.describeOp(op)};

@@ -5,6 +5,11 @@
 
 using namespace bufferlens;
 
+StringRef bufferlens::getWrittenName(Operation *op) {
+  auto written = op->getAttrOfType<StringAttr>(kWrittenNameAttr);
+  return written ? written.getValue() : op->getName().getStringRef();
+}
+
 static int getNestingChange(const Token &token) {
   return static_cast<int>(token.isAnyOf("([{<")) -
          static_cast<int>(token.isAnyOf(")]}>"));
@@ -99,14 +104,15 @@ private:
 void bufferlens::addOpaqueForm(StringRef text, const Statement &statement,
                                StringRef name, Fidelity fidelity,
                                const LearntTypes &learnt,
+                               const KnownTypes &known,
                                RegionPatcher patchRegion, TextEdits &edits) {
   assert(fidelity != Fidelity::AsWritten && !statement.isAlias);
   std::vector<Token> tokens;
   if (fidelity == Fidelity::GuessedTypes)
     tokens = statement.getOwnTokens(text);
   auto choose = [&](Span definition, unsigned number, StringRef guess) {
-    auto known = learnt.find({definition.begin, number});
-    return known != learnt.end() ? StringRef(known->second)
+    auto found = learnt.find({definition.begin, number});
+    return found != learnt.end() ? StringRef(found->second)
            : guess.empty()       ? "index"
                                  : guess;
   };
@@ -148,12 +154,14 @@ void bufferlens::addOpaqueForm(StringRef text, const Statement &statement,
   for (const OpHead::ResultGroup &group : statement.head.results)
     remaining += group.count;
   llvm::ListSeparator separator;
-  out << " : () -> (";
+  out << known.attributes << " : () -> (";
   for (const OpHead::ResultGroup &group : statement.head.results)
     for (unsigned number = 0; number < group.count; ++number, --remaining) {
       size_t index = guesses.size() - std::min(remaining, guesses.size());
-      out << separator
-          << choose(group.name, number, guesses.empty() ? "" : guesses[index]);
+      StringRef guess = guesses.empty() ? "" : guesses[index];
+      if (!known.results.empty() && !known.results.end()[-remaining].empty())
+        guess = known.results.end()[-remaining];
+      out << separator << choose(group.name, number, guess);
     }
   (out << ")").keep({statement.span.end, statement.span.end});
 }

@@ -98,6 +98,10 @@ ParsedUnit::ParsedUnit(MLIRContext &context, UnitSource unit,
       if (size_t name = map.locate(op).name.begin; recovery.isPatched(name))
         completeOpaqueOp(op, recovery.findSymbol(name));
     });
+    llvm::append_range(errors,
+                       recovery.projectOps.check(*root, map, [&](size_t name) {
+                         return recovery.isPatched(name);
+                       }));
     attachSummaries(*root->getBody());
     Verification verified = verifyAndIsolate(
         *root, map,
@@ -105,6 +109,13 @@ ParsedUnit::ParsedUnit(MLIRContext &context, UnitSource unit,
          source.isFragment});
     llvm::append_range(errors, verified.errors);
     numExplained = verified.numExplained;
+    recovery.projectOps.declare(*root, map);
+    root->walk([&](Operation *op) {
+      if (op->getName().getStringRef() == kOpaqueOpName)
+        op->setAttr(kWrittenNameAttr,
+                    StringAttr::get(
+                        &context, map.locate(op).name.of(getText()).trim('"')));
+    });
     findOps(*root->getBody());
   }
 

@@ -60,6 +60,24 @@ void Recovery::noteAliases() {
       foreignAliases.insert(statement.head.name.text);
 }
 
+/// False unless the project defines the op, or one that it is a typo for.
+/// `isRefused` is set if its dialect is loaded and lacks it.
+bool Recovery::patchProjectOp(const Statement &statement, bool isRefused) {
+  const Token &name = statement.head.name;
+  if (!isRefused && !isForeignOp(statement))
+    return false;
+  if (projectOps.defines(name)) {
+    if (std::optional<Finding> error = projectOps.read(statement))
+      errors.push_back(std::move(*error));
+  } else if (projectOps.isTypo(name) && !explainRenamedOp(text, statement)) {
+    errors.push_back(reportMissingOp(name, projectOps.suggest(name.getName())));
+  } else {
+    return false;
+  }
+  fidelities[getKey(statement)] = Fidelity::GuessedTypes;
+  return true;
+}
+
 /// Finds, without a parse for each, the ops that are sure to fail.
 void Recovery::patchUnknownOp(const Statement &statement,
                               const Statement *parent) {
@@ -72,6 +90,8 @@ void Recovery::patchUnknownOp(const Statement &statement,
   Dialect *known = op.empty() ? nullptr : context.getOrLoadDialect(dialect);
   bool isUnknown = known && !known->allowsUnknownOperations() &&
                    !RegisteredOperationName::lookup(name.getName(), &context);
+  if (patchProjectOp(statement, isUnknown))
+    return;
   // Without its parent, nothing tells which dialect a short name is of.
   bool isOrphan = name.is(Token::Word) && op.empty() && parent &&
                   !name.is("module") && isPatched(getKey(*parent));
@@ -81,12 +101,8 @@ void Recovery::patchUnknownOp(const Statement &statement,
   if (outdated)
     errors.push_back(*outdated);
   else if (isUnknown)
-    errors.push_back({.rule = "syntax",
-                      .span = name.getSpan(),
-                      .message = ("the '" + dialect + "' dialect has no op '" +
-                                  name.getName() + "'")
-                                     .str(),
-                      .excuse = excuseUnknownOp(context, name.getName())});
+    errors.push_back(reportMissingOp(name, projectOps.suggest(name.getName()),
+                                     excuseUnknownOp(context, name.getName())));
   bool lacksParser =
       known && name.is(Token::Word) && isIrdlDialect(context, dialect);
   if (outdated || isUnknown || isOrphan || lacksParser ||
@@ -141,7 +157,11 @@ void Recovery::addStandIn(const Statement &statement, Fidelity fidelity,
           {group.name, "%unread" + std::to_string(group.name.begin)});
   addOpaqueForm(text, statement,
                 isForeignOp(statement) ? name : StringRef(kOpaqueOpName),
-                fidelity, learnt, patchRegion, edits);
+                fidelity, learnt,
+                fidelity == Fidelity::GuessedTypes
+                    ? projectOps.getKnownTypes(getKey(statement))
+                    : KnownTypes(),
+                patchRegion, edits);
 }
 
 void Recovery::addPatches(ArrayRef<Statement> statements, size_t limit,
@@ -341,7 +361,12 @@ bool Recovery::degrade(const Statement &statement, const ParseError &error) {
                    llvm::any_of(statement.regions, [&](auto &region) {
                      return region.span.contains(*error.offset);
                    });
-  if (before == Fidelity::AsWritten || (isInLabel && isForeignOp(statement)))
+  // Such a stand-in guesses nothing, so its error is in the user's types.
+  bool isFaithful = before == Fidelity::GuessedTypes &&
+                    statement.regions.empty() &&
+                    projectOps.fits(getKey(statement));
+  if (before == Fidelity::AsWritten || isFaithful ||
+      (isInLabel && isForeignOp(statement)))
     report(statement, error);
   if (statement.isAlias) {
     brokenAliases.insert(statement.head.name.text);

@@ -1,6 +1,7 @@
 // Parses a unit whatever it holds, by patching out what MLIR cannot read.
 #pragma once
 
+#include "Parse/ProjectOpReader.h"
 #include "Parse/TypeProbe.h"
 #include "Syntax/UnitSource.h"
 
@@ -12,7 +13,8 @@ namespace bufferlens {
 class Recovery {
 public:
   Recovery(MLIRContext &context, const UnitSource &source)
-      : context(context), source(source), text(source.text) {}
+      : projectOps(context, source.text, source.projectOps), context(context),
+        source(source), text(source.text) {}
 
   /// The attempt that succeeded, or null if the unit was given up.
   std::unique_ptr<ParseAttempt> run();
@@ -28,10 +30,12 @@ public:
   bool mentionsForeign(Span span);
 
   std::vector<Finding> errors;
+  ProjectOpReader projectOps;
 
 private:
   void readSyntax();
   void noteAliases();
+  bool patchProjectOp(const Statement &statement, bool isRefused);
   void patchUnknownOp(const Statement &statement, const Statement *parent);
   void reportBraces();
   TextEdits getPatches(size_t limit) const;

@@ -74,7 +74,7 @@ static std::unique_ptr<ParsedUnit> parseEdited(const ParsedUnit &unit,
       !old.span.contains({edits.front().span.begin, edits.back().span.end}))
     return nullptr;
   UnitSource source{applyEdits(old.text, edits), old.span, old.stubs,
-                    old.isFragment};
+                    old.isFragment, old.projectOps};
   size_t growth = source.text.size() - old.text.size();
   source.span.end += growth;
   for (UnitSource::Stub &stub : source.stubs)

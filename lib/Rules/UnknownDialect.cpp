@@ -1,4 +1,5 @@
 #include "Dialects/ForeignDialects.h"
+#include "Parse/ProjectOpReader.h"
 #include "Rules/Rule.h"
 
 using namespace bufferlens;
@@ -8,7 +9,7 @@ static void check(RuleContext &context) {
   if (!subject.getSpelling)
     return;
   context.walk([&](Operation *op) {
-    if (op->isRegistered())
+    if (op->isRegistered() || op->hasAttr(kDefinedAttr))
       return;
     auto [dialect, rest] = subject.getSpelling(op).trim('"').split('.');
     if (rest.empty() || !isForeignDialect(*op->getContext(), dialect))
@@ -17,8 +18,7 @@ static void check(RuleContext &context) {
         .report(kUnknownDialect, op,
                 "the '" + dialect +
                     "' dialect is not loaded, so its ops, and the buffers that "
-                    "they touch, are not checked; load it with "
-                    "--load-dialect-plugin or --irdl-file")
+                    "they touch, are not checked")
         .topic = subject.getSpelling(op).take_front(dialect.size() + 1);
   });
 }
@@ -34,8 +34,10 @@ if there is one. Such an op may do anything with what it is given, so a buffer
 that it names gets no fix and no alarm. The code around it and inside it is
 still checked.
 
-To have the dialect's ops checked, load it with `--load-dialect-plugin` or
-`--irdl-file`.
+A dialect whose TableGen files are in the project needs no loading; if one of
+them cannot be read, the message says which and why. Files elsewhere can be
+named in the setting `tablegen.files`, or the dialect can be loaded with
+`--load-dialect-plugin` or `--irdl-file`.
 )",
     .example = R"(
 func.func @send(%packet: memref<64xi8>) {

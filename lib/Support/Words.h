@@ -13,4 +13,15 @@ inline std::string countOf(size_t number, StringRef noun) {
   return (Twine(number) + " " + noun + ending).str();
 }
 
+/// Such as "a, b or c".
+inline std::string listChoices(ArrayRef<std::string> choices) {
+  std::string list;
+  for (auto [index, choice] : llvm::enumerate(choices))
+    list += (index == 0                    ? ""
+             : index + 1 == choices.size() ? " or "
+                                           : ", ") +
+            choice;
+  return list;
+}
+
 } // namespace bufferlens

@@ -26,9 +26,11 @@ struct UnitSource {
   std::vector<Stub> stubs;
   /// A dump may show a function without the symbols around it.
   bool isFragment = false;
+  /// What the project defines of the ops in `text`: encoded `ProjectOps`.
+  std::string projectOps;
 
   bool operator==(const UnitSource &) const = default;
-  BUFFERLENS_FIELDS(UnitSource, text, span, stubs, isFragment)
+  BUFFERLENS_FIELDS(UnitSource, text, span, stubs, isFragment, projectOps)
 };
 
 /// The items that go into a unit's source. Cheap enough to redo for every unit

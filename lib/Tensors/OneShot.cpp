@@ -1,5 +1,7 @@
 #include "Tensors/OneShot.h"
 
+#include "Dialects/DeclaredOp.h"
+
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/Bufferize.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
@@ -124,9 +126,11 @@ void OneShotRun::inspect(Operation *symbol) {
   symbol->walk<WalkOrder::PreOrder>([&](Operation *op) {
     sources.push_back(op);
     // An unknown op matters if it has tensors, or decides what runs next.
-    bool isOpaque = !op->isRegistered() || op->hasAttr(kSummaryAttr);
-    bool steers = !op->isRegistered() &&
-                  (op->getNumRegions() || op == &op->getBlock()->back());
+    // TableGen does not tell how an op is bufferized.
+    bool isUnknown = !op->isRegistered() || isDeclaredOp(op);
+    bool isOpaque = isUnknown || op->hasAttr(kSummaryAttr);
+    bool steers =
+        isUnknown && (op->getNumRegions() || op == &op->getBlock()->back());
     if (steers || (isOpaque && touchesTensors(op)) || hasType(op, isSparse))
       predictable = false;
     auto call = dyn_cast<func::CallOp>(op);

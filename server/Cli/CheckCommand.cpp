@@ -156,6 +156,7 @@ void CheckCommand::open(const FoundFile &found, Environment &environment) {
   CheckSetup setup{&environment.pool,
                    loadSettings(path, environment.overrides)};
   setup.validatesFixes = true;
+  setup.catalog = environment.dialects.getCatalog(setup.settings);
   for (const std::string &error : setup.settings.errors)
     if (settingsErrors.insert(error).second)
       reportTrouble(error);

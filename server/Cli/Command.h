@@ -1,6 +1,7 @@
 // What the subcommands share.
 #pragma once
 
+#include "Engine/DialectLibrary.h"
 #include "Engine/Settings.h"
 #include "Process/WorkerPool.h"
 #include "Syntax/Document.h"
@@ -16,6 +17,7 @@ struct Environment {
   WorkerPool &pool;
   /// The settings that flags common to all commands give.
   nlohmann::json overrides = nlohmann::json::object();
+  DialectLibrary dialects{pool};
 };
 
 /// Its flags are members, so that they exist only while the command line does.

@@ -151,6 +151,7 @@ int MemoryCommand::run(Environment &environment) {
     text = decodeInput(std::move(*text), path, environment.pool);
   if (!text)
     return kExitTrouble;
+  setup.catalog = environment.dialects.getCatalog(setup.settings);
   auto document = std::make_shared<Document>(std::move(*text));
   auto check = DocumentCheck::start(document, std::move(setup), [] {});
   environment.pool.getLoop().runUntil([&] { return check->isComplete(); });

@@ -128,6 +128,7 @@ int PassesCommand::run(Environment &environment) {
     return reportTrouble(setup.settings.errors.front());
   // Logs lie in build folders, which projects exclude from `check`.
   setup.settings.isExcluded = false;
+  setup.catalog = environment.dialects.getCatalog(setup.settings);
   setup.validatesFixes = format == Format::Json;
   std::optional<std::string> text = readInput(path);
   if (!text)

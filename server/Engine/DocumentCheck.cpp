@@ -21,7 +21,7 @@ DocumentCheck::DocumentCheck(std::shared_ptr<const Document> checked,
       options(setup.settings.getCheckOptions(*document)),
       optionsHash(llvm::hash_combine(
           llvm::hash_combine_range(nlohmann::json::to_msgpack(options)),
-          setup.validatesFixes)),
+          setup.validatesFixes, setup.catalog.getVersion())),
       intent(readTestIntent(document->getRunComments())),
       expectations(readExpectations(*document)) {}
 
@@ -174,7 +174,7 @@ void DocumentCheck::submit(const std::shared_ptr<CachedReport> &report,
       kind == CheckKind::Bufferization ? Stage::Bufferization : Stage::Buffers;
   CheckJob job{isForConstants
                    ? getPlan(unit).assemble(nullptr, /*keepConstants=*/true)
-                   : getSource(unit, stage),
+                   : assemble(unit, stage),
                options, stage};
   JobOptions jobOptions = getJobOptions(stage, job.source);
   job.options.skipsSlowRules =
@@ -185,7 +185,20 @@ void DocumentCheck::submit(const std::shared_ptr<CachedReport> &report,
   if (setup.validatesFixes && !isForConstants &&
       !(kind == CheckKind::Buffers && skipsValidation(unit)))
     job.fixesIn = job.source.span;
-  report->job = setup.pool->submit(job, jobOptions, storeIn(report));
+  OpCatalog::Wanted used = setup.catalog.findUsed(job.source.text);
+  // The report, and so this, may outlive the check.
+  auto start = [pool = setup.pool, catalog = setup.catalog,
+                job = std::move(job), jobOptions,
+                usesProject = used.project.has_value(),
+                weak = std::weak_ptr(report)]() mutable {
+    if (usesProject)
+      job.source.projectOps = catalog.encodeUsed(job.source.text);
+    weak.lock()->job = pool->submit(job, jobOptions, storeIn(weak.lock()));
+  };
+  if (setup.catalog.load(used))
+    start();
+  else
+    report->job = setup.catalog.whenLoaded(std::move(used), std::move(start));
 }
 
 void DocumentCheck::await(CacheEntry &report, std::function<void()> onDone) {
@@ -211,6 +224,12 @@ StringRef DocumentCheck::getSummary(unsigned user, unsigned item) const {
 }
 
 UnitSource DocumentCheck::getSource(unsigned unit, Stage stage) const {
+  UnitSource source = assemble(unit, stage);
+  source.projectOps = setup.catalog.encodeUsed(source.text);
+  return source;
+}
+
+UnitSource DocumentCheck::assemble(unsigned unit, Stage stage) const {
   if (stage == Stage::Bufferization && units[unit].planWithBodies)
     return units[unit].planWithBodies->assemble();
   return ordered[unit].plan.assemble(

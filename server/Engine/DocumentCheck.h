@@ -3,6 +3,7 @@
 
 #include "Engine/CallOrder.h"
 #include "Engine/CheckJobs.h"
+#include "Engine/DialectLibrary.h"
 #include "Engine/ExpectedErrors.h"
 #include "Engine/OptJob.h"
 #include "Engine/Settings.h"
@@ -34,6 +35,9 @@ struct CheckSetup {
   /// anew after each save, since it may have been rebuilt.
   bool isSaved = true;
   unsigned numSaves = 0;
+  OpCatalog catalog;
+  /// Advice then names settings, and not flags.
+  bool isForEditor = false;
 };
 
 /// Dropping it cancels the work that no other check shares.
@@ -50,6 +54,7 @@ public:
   const Outline &getOutline() const { return document->getOutline(); }
   const CheckSetup &getSetup() const { return setup; }
   const Settings &getSettings() const { return setup.settings; }
+  const OpCatalog &getCatalog() const { return setup.catalog; }
   const CheckOptions &getOptions() const { return options; }
   ArrayRef<Expectation> getExpectations() const { return expectations; }
   /// The lane and the limit for analysing a source at a stage.
@@ -75,7 +80,8 @@ public:
 
   /// False for a unit past a limit, or one that has killed a worker.
   bool isReadable(unsigned unit) const;
-  /// A callee whose summary is not known yet may do anything.
+  /// A callee whose summary is not known yet may do anything, and so may an op
+  /// whose definition is not read yet.
   UnitSource getSource(unsigned unit, Stage stage = Stage::Buffers) const;
   /// Whether it has its buffer findings, and so its callees their summaries.
   bool isChecked(unsigned unit) const { return units[unit].isChecked; }
@@ -131,6 +137,7 @@ private:
   void checkExpectations();
   void submit(const std::shared_ptr<CachedReport> &report, unsigned unit,
               CheckKind kind);
+  UnitSource assemble(unsigned unit, Stage stage) const;
   void await(CacheEntry &report, std::function<void()> onDone);
   StringRef getSummary(unsigned user, unsigned item) const;
   bool isTooDeep(unsigned unit) const;
@@ -140,6 +147,7 @@ private:
   void applyVerdicts(std::vector<Finding> &findings) const;
   void applyStrictParses(std::vector<Finding> &findings) const;
   void applyIntent(std::vector<Finding> &findings) const;
+  void explainUnknownOps(std::vector<Finding> &findings) const;
   void applySettings(std::vector<Finding> &findings) const;
 
   std::shared_ptr<const Document> document;

@@ -217,6 +217,34 @@ void DocumentCheck::applyIntent(std::vector<Finding> &findings) const {
   }
 }
 
+void DocumentCheck::explainUnknownOps(std::vector<Finding> &findings) const {
+  StringRef advice =
+      setup.isForEditor
+          ? "; name its files in one of the settings "
+            "bufferlens.tablegen.files, "
+            "bufferlens.dialectPlugins or bufferlens.irdlFiles"
+          : "; name its files in the setting tablegen.files, or load it with "
+            "--load-dialect-plugin or --irdl-file";
+  // A misspelt op has its error.
+  DenseSet<size_t> errorEnds;
+  for (const Finding &finding : findings)
+    if (finding.rule == kSyntax.name)
+      errorEnds.insert(finding.span.end);
+  auto getOp = [&](const Finding &finding) {
+    return tokenize(document->getText(), finding.span).back().getName();
+  };
+  std::erase_if(findings, [&](const Finding &finding) {
+    return finding.rule == kUnknownDialect.name &&
+           errorEnds.contains(finding.span.end) &&
+           setup.catalog.explainUnknown(getOp(finding));
+  });
+  for (Finding &finding : findings)
+    if (finding.rule == kUnknownDialect.name) {
+      finding.message = setup.catalog.explainUnknown(getOp(finding))
+                            .value_or(finding.message + advice.str());
+    }
+}
+
 void DocumentCheck::applySettings(std::vector<Finding> &findings) const {
   applyIntent(findings);
   std::erase_if(findings, [&](const Finding &finding) {
@@ -238,6 +266,7 @@ std::vector<Finding> DocumentCheck::getFindings() const {
   llvm::stable_sort(findings, [](const Finding &a, const Finding &b) {
     return a.span.begin < b.span.begin;
   });
+  explainUnknownOps(findings);
   keepOneForEachDialect(document->getText(), findings);
   applySettings(findings);
   return findings;
@@ -248,6 +277,7 @@ std::vector<Finding> DocumentCheck::adopt(unsigned unit, size_t sourceBegin,
   UnitMap map(getOutline(), unit, sourceBegin);
   for (Finding &finding : findings)
     moveIntoDocument(map, finding);
+  explainUnknownOps(findings);
   applySettings(findings);
   return findings;
 }

@@ -55,6 +55,17 @@ struct NameJob {
   BUFFERLENS_FIELDS(NameJob, cursor, newName)
 };
 
+struct OpNamesJob {
+  static constexpr llvm::StringLiteral kName = "op-names";
+  using Result = Completions;
+  Result run(Worker &worker) const {
+    return completeOpNames(worker.getContext(), dialect);
+  }
+
+  std::string dialect;
+  BUFFERLENS_FIELDS(OpNamesJob, dialect)
+};
+
 struct CompletionJob {
   static constexpr llvm::StringLiteral kName = "completion";
   using Result = Completions;

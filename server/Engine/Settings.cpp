@@ -35,6 +35,7 @@ struct Key {
     Choice,
     Globs,
     Overrides,
+    Paths,
     Text
   };
 
@@ -58,6 +59,8 @@ static ArrayRef<Key> getKeys() {
         {"mlirVersion", Key::Major},
         {"overrides", Key::Overrides},
         {"stackLimit", Key::Bytes},
+        {"tablegen.files", Key::Paths},
+        {"tablegen.includes", Key::Paths},
         {"bufferization.functionBoundaries"},
         {"bufferization.allowReturnAllocsFromLoops"},
         {"bufferization.allowUnknownOps"},
@@ -128,6 +131,10 @@ bool Key::accepts(const json &value) const {
     return value.is_array() && llvm::all_of(value, isGlob);
   case Overrides:
     return value.is_array() && llvm::all_of(value, isOverride);
+  case Paths:
+    return value.is_array() && llvm::all_of(value, [](const json &path) {
+             return path.is_string();
+           });
   case Text:
     return value.is_string();
   }
@@ -152,6 +159,8 @@ std::string Key::describeValues() const {
     return "a list of globs";
   case Overrides:
     return R"(a list of objects with "files", a list of globs, and "rules")";
+  case Paths:
+    return "a list of paths";
   case Text:
     return "a string";
   }
@@ -260,6 +269,14 @@ static void applyOverrides(StringRef source, StringRef relativePath,
   }
 }
 
+/// The nearest folder above `path` that holds `name`, or an empty string.
+static StringRef findFolderWith(StringRef path, StringRef name) {
+  do
+    path = llvm::sys::path::parent_path(path);
+  while (!path.empty() && !llvm::sys::fs::exists(path + "/" + name));
+  return path;
+}
+
 Settings bufferlens::loadSettings(StringRef path, const json &overrides,
                                   StringRef workspaceFolder) {
   namespace paths = llvm::sys::path;
@@ -267,16 +284,16 @@ Settings bufferlens::loadSettings(StringRef path, const json &overrides,
   SmallString<256> absolute(path);
   if (!path.empty() && !llvm::sys::fs::make_absolute(absolute))
     paths::remove_dots(absolute, /*remove_dot_dot=*/true);
-  StringRef folder = paths::parent_path(absolute);
-  for (; !folder.empty(); folder = paths::parent_path(folder)) {
-    SmallString<256> candidate(folder);
-    paths::append(candidate, kSettingsFileName);
-    if (llvm::sys::fs::exists(candidate)) {
-      addFile(candidate, settings);
-      applyOverrides(candidate, absolute.substr(folder.size()), settings);
-      break;
-    }
+  StringRef folder = findFolderWith(absolute, kSettingsFileName);
+  if (!folder.empty()) {
+    std::string file = (folder.rtrim('/') + "/" + kSettingsFileName).str();
+    addFile(file, settings);
+    applyOverrides(file, absolute.substr(folder.size()), settings);
   }
+  settings.projectFolder =
+      folder.empty() ? findFolderWith(absolute, ".git") : folder;
+  if (settings.projectFolder.empty())
+    settings.projectFolder = workspaceFolder;
   if (folder.empty())
     folder = workspaceFolder;
   if (overrides.is_object())

@@ -30,6 +30,9 @@ struct Settings {
   std::map<std::string, nlohmann::json, std::less<>> values;
   /// The file's absolute path; empty for a text that is in no file.
   std::string path;
+  /// That of the nearest `.bufferlens.json`, else of the nearest `.git`, else
+  /// the workspace folder. Empty if there is none.
+  std::string projectFolder;
   bool isExcluded = false;
   /// Each names its source, the key and what is allowed. Such keys are skipped.
   std::vector<std::string> errors;

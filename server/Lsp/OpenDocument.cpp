@@ -116,6 +116,10 @@ const std::shared_ptr<DocumentCheck> &OpenDocument::getCheck() {
   CheckSetup setup{
       &server.pool,
       loadSettings(path, overrides, server.findWorkspaceFolder(path)), cache};
+  // Not every editor tells of changes on disk.
+  server.dialects.dropStale();
+  setup.catalog = server.dialects.getCatalog(setup.settings);
+  setup.isForEditor = true;
   setup.slowDelay = kSlowDelay;
   setup.defersSlowRules = true;
   setup.isSaved = isSaved;

@@ -26,6 +26,7 @@ struct ServerState {
   /// These outrank the editor's settings.
   json flagSettings;
   std::set<std::string> workspaceFolders;
+  DialectLibrary dialects{pool};
   std::set<std::string> shownErrors;
   /// Counts checks and progress reports.
   int serial = 0;

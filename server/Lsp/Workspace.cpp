@@ -67,6 +67,7 @@ static void didChangeConfiguration(ServerState &server,
 }
 
 static void didChangeWatchedFiles(ServerState &server, const json &) {
+  server.dialects.dropAll();
   server.recheckAll();
 }
 

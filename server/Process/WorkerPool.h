@@ -67,6 +67,7 @@ public:
   /// Starts a lane's processes now, while the server is small.
   void prepare(Lane lane);
   EventLoop &getLoop() const { return loop; }
+  const DialectRegistry &getRegistry() const { return setup.registry; }
 
 private:
   struct Task;

@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from editor import Editor
@@ -87,7 +88,7 @@ def seconds(action: Callable[[], object]) -> float:
 class Trial(Editor):
     """One server with one document, whose edits free `%edited` again and take that back."""
 
-    def __init__(self, program: Path, text: str) -> None:
+    def __init__(self, program: Path, text: str, uri: str = "file:///benchmark.mlir") -> None:
         super().__init__(program)
         self.is_ours = program == BUFFERLENS
         self.head, _, self.tail = text.partition(FREE)
@@ -100,7 +101,7 @@ class Trial(Editor):
                 not self.is_ours or "%last" not in text or any(f["range"]["start"]["line"] == last_line for f in found)
             )
 
-        self.opening = seconds(lambda: (self.open(text, "file:///benchmark.mlir"), self.diagnostics(is_complete)))
+        self.opening = seconds(lambda: (self.open(text, uri), self.diagnostics(is_complete)))
 
     def type(self, added: str) -> None:
         if self.is_ours:
@@ -203,6 +204,55 @@ def long_run() -> Iterator[Row]:
     yield "5,000 edits: memory", f"{before:.0f} to {after:.0f} MB", "", f"{after / before - 1:+.0%}"
 
 
+def write_project(root: Path, dialects: int = 50, ops: int = 40) -> None:
+    """Five TableGen files for each dialect: itself, its types, its passes, and two of ops."""
+    (root / ".git").mkdir()
+    for n in range(dialects):
+        base = f'include "D{n}/Dialect.td"\n'
+        files = {
+            "Dialect": f'#ifndef D{n}\n#define D{n}\ninclude "mlir/IR/OpBase.td"\n'
+            f'def D{n}_Dialect : Dialect {{ let name = "d{n}"; }}\n'
+            f"class D{n}_Op<string name> : Op<D{n}_Dialect, name>;\n#endif\n",
+            "Types": f'{base}def D{n}_Tile : TypeDef<D{n}_Dialect, "Tile"> {{ let mnemonic = "tile"; }}\n',
+            "Passes": f'include "mlir/Pass/PassBase.td"\ndef Lower{n} : Pass<"lower-d{n}">;\n',
+        }
+        for group in ("move", "mix"):
+            files[f"Ops{group.title()}"] = f'{base}include "mlir/Interfaces/SideEffectInterfaces.td"\n' + "".join(
+                f'def D{n}_{group}{k} : D{n}_Op<"{group}{k}"> {{\n'
+                f"  let description = [{{{' It works on two buffers.' * 20}}}];\n"
+                '  let arguments = (ins Arg<AnyMemRef, "", [MemRead]>:$a, Arg<AnyMemRef, "", [MemWrite]>:$b);\n'
+                '  let assemblyFormat = "$a `to` $b attr-dict `:` type($a) `,` type($b)";\n}\n'
+                for k in range(ops // 2)
+            )
+        (root / "include" / f"D{n}").mkdir(parents=True)
+        for name, text in files.items():
+            (root / "include" / f"D{n}" / f"{name}.td").write_text(text)
+
+
+def with_own_ops(number: int) -> str:
+    """A test of 500 lines, in which each function uses three of the project's dialects."""
+    uses = "".join(f"  d{(number + n) % 50}.move{n} %in to %out : {T}, {T}\n" for n in range(3))
+    return many_functions(500).replace("  %t0 =", uses + "  %t0 =")
+
+
+def tablegen() -> Iterator[Row]:
+    """The peer is Bufferlens itself, on the same tests without the TableGen files."""
+    figures = []
+    for has_definitions in (True, False):
+        with tempfile.TemporaryDirectory() as scratch:
+            root = Path(scratch)
+            if has_definitions:
+                write_project(root)
+            for number in range(200):
+                (root / f"test{number}.mlir").write_text(with_own_ops(number))
+            with Trial(BUFFERLENS, with_own_ops(0), (root / "test0.mlir").as_uri()) as trial:
+                assert has_definitions == ("Memory effects" in str(trial.ask("hover", position=trial.at("d0.mo|ve0"))))
+                edit = trial.edit(21)
+            figures.append((trial.opening, edit, seconds(partial(run, BUFFERLENS, "check", root))))
+    works = ("A project of 250 `.td` files: open a test", "The same: an edit", "The same: `check` on 200 tests")
+    yield from map(faster, works, *figures)
+
+
 def folder(path: Path) -> Iterator[Row]:
     files = sorted(path.rglob("*.mlir"))
     parse = (LLVM_TOOLS / "mlir-opt", "--split-input-file", "--allow-unregistered-dialect")
@@ -211,7 +261,7 @@ def folder(path: Path) -> Iterator[Row]:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (large_file, edits, planning, growth, long_run)}
+    groups = {group.__name__: group for group in (large_file, edits, planning, growth, long_run, tablegen)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=groups, action="append", help="run just this group of rows")
     parser.add_argument("--folder", type=Path, help="also time `check` on it, beside mlir-opt on each file")

@@ -4,7 +4,7 @@
 
 Each line must have exactly the findings that its comment lists. The fixes must
 converge and add no error. The fixed text is printed without its comment lines,
-for FileCheck.
+for FileCheck. A test beside a .bufferlens.json is checked in a copy of that project.
 
 Messages, notes and fixes must be those in Snapshots/NAME.txt beside the test.
 BUFFERLENS_UPDATE_SNAPSHOTS=1 writes that file anew.
@@ -13,6 +13,7 @@ BUFFERLENS_UPDATE_SNAPSHOTS=1 writes that file anew.
 import difflib
 import os
 import re
+import shutil
 import sys
 import tempfile
 from collections import Counter
@@ -59,6 +60,8 @@ def main(test, source, *flags):
     # The copy is not a lit test, in which no fix would be safe.
     text = re.sub(rb"(?m)^// RUN:.*\b(FileCheck|diff|grep|not)\b.*", b"//", Path(source).read_bytes())
     with tempfile.TemporaryDirectory() as folder:
+        if Path(test).with_name(".bufferlens.json").exists():
+            shutil.copytree(Path(test).parent, folder, dirs_exist_ok=True)
         path = Path(folder, "case.mlir")
         path.write_bytes(text)
         findings = check(path, *flags)

@@ -7,6 +7,7 @@
 // old one. That keeps what they do if the old type was true of the value.
 #include "Buffers/Casts.h"
 #include "Buffers/Elements.h"
+#include "Dialects/DeclaredOp.h"
 #include "Rules/Casts/Reinterpret.h"
 #include "Rules/Rule.h"
 
@@ -93,7 +94,7 @@ static std::shared_ptr<Fix> useInferredType(ReinterpretCastOp op,
     SmallPtrSet<Operation *, 4> reprinted;
     for (OpOperand *use : stuck) {
       Operation *user = use->getOwner();
-      if (!user->isRegistered() || user->getNumRegions())
+      if (!user->isRegistered() || isDeclaredOp(user) || user->getNumRegions())
         return nullptr;
       if (reprinted.insert(user).second)
         fix->rewrite.reprint(user);

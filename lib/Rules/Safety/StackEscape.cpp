@@ -1,3 +1,4 @@
+#include "Parse/OpaqueForm.h"
 #include "Rules/FaultReports.h"
 
 using namespace bufferlens;
@@ -16,8 +17,7 @@ static void check(RuleContext &context) {
         }
         reportFault(context, kStackEscape, trace, fault,
                     name + " is yielded, but is stack memory of this '" +
-                        event.op->getParentOp()->getName().getStringRef() +
-                        "'");
+                        getWrittenName(event.op->getParentOp()) + "'");
       });
 }
 
