@@ -233,7 +233,7 @@ bool bufferlens::overwritesAll(OpOperand &operand) {
   bool onlyWrites =
       TypeSwitch<Operation *, bool>(op)
           .Case([&](linalg::LinalgOp structured) {
-            return structured.isDpsInit(&operand) &&
+            return structured.isDpsInit(&operand) && !readsUndeclaredInit(op) &&
                    !structured.payloadUsesValueFromOperand(&operand);
           })
           .Case([&](memref::CopyOp copy) {

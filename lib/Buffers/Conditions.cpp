@@ -176,7 +176,7 @@ static bool isConsistent(ArrayRef<TestOutcome> path, uint64_t taken) {
       return false;
   }
   auto satisfiesAll = [&](int64_t value) {
-    return (value >= 0 || !term.isNonNegative) &&
+    return term.min <= value && value <= term.max &&
            llvm::all_of(sameTerm, [&](const TestOutcome *outcome) {
              return outcome->passes ==
                     (outcome->test.low <= value && value <= outcome->test.high);

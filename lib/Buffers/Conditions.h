@@ -60,14 +60,18 @@ enum class Trust : uint8_t {
 
 /// A number of which little is known but its identity.
 struct Term {
+  /// The input that stands for all memory and all callees.
+  static constexpr uint64_t kWorld = 1;
+
   std::optional<int64_t> constant;
   unsigned id = 0;
   /// A bit for each input that it was computed from. Terms that share none
   /// are independent.
   uint64_t inputs = 0;
   Trust trust = Trust::Input;
-  /// It is a size.
-  bool isNonNegative = false;
+  /// It is never outside these.
+  int64_t min = std::numeric_limits<int64_t>::min();
+  int64_t max = std::numeric_limits<int64_t>::max();
 };
 
 /// The test `low <= term <= high`.

@@ -1,7 +1,7 @@
 #include "Buffers/Faults.h"
 
+#include "Buffers/Guards.h"
 #include "Buffers/Indexing.h"
-#include "Buffers/Reachability.h"
 #include "Dialects/OpKnowledge.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -59,18 +59,25 @@ static bool isReadOnly(const Buffer &buffer, GetSummary getSummary,
   return global && global.getConstant();
 }
 
+/// Whether the event is of a call that makes this use of its value.
+static bool calleeHas(Summary::Use use, const Event &event,
+                      GetSummary getSummary) {
+  auto call = dyn_cast<CallOpInterface>(event.op);
+  return call &&
+         llvm::any_of(
+             llvm::zip(call.getArgOperands(), getSummary(call).arguments),
+             [&](auto pair) {
+               auto &[operand, argument] = pair;
+               return operand == event.value && (argument.uses & use);
+             });
+}
+
 /// Some ops declare a write of every operand, to be on the safe side.
 static bool surelyWrites(const Event &write, GetSummary getSummary) {
   Operation *op = write.op;
-  if (auto call = dyn_cast<CallOpInterface>(op))
+  if (isa<CallOpInterface>(op))
     return write.isDefinite &&
-           llvm::any_of(
-               llvm::zip(call.getArgOperands(), getSummary(call).arguments),
-               [&](auto pair) {
-                 auto &[operand, argument] = pair;
-                 return operand == write.value &&
-                        (argument.uses & Summary::SurelyWrites);
-               });
+           calleeHas(Summary::SurelyWrites, write, getSummary);
   if (std::optional<Indexing> indexing = Indexing::of(op);
       indexing && indexing->isMasked)
     return false;
@@ -93,9 +100,16 @@ void bufferlens::summarizeObligations(const Trace &trace, GetSummary getSummary,
         summary.arguments[cast<BlockArgument>(buffer.origin).getArgNumber()];
     if (llvm::any_of(buffer.timeline.writes, [&](EventId id) {
           return surelyWrites(trace.events[id], getSummary) &&
-                 hasPlainGuards(trace.events[id].op);
+                 getGuarding(trace, trace.events[id]) == Guarding::Plain;
         }))
       argument.uses |= Summary::SurelyWrites;
+    auto isOptional = [&](EventId id) {
+      return getGuarding(trace, trace.events[id]) == Guarding::Computed ||
+             calleeHas(Summary::MayLeaveAlone, trace.events[id], getSummary);
+    };
+    if (llvm::all_of(buffer.timeline.reads, isOptional) &&
+        llvm::all_of(buffer.timeline.writes, isOptional))
+      argument.uses |= Summary::MayLeaveAlone;
     if (buffer.timeline.frees.empty())
       continue;
     auto dialects = llvm::map_to_vector(buffer.timeline.frees, [&](EventId id) {
@@ -169,7 +183,8 @@ void FaultFinder::suspect(MemoryFault::Kind kind, EventId id, Cond bad,
       kind == MemoryFault::Leak ? event.value.getAsOpaquePointer() : event.op;
   Suspect &known = suspects[{key, kind}];
   known.bad |= bad;
-  if (known.fault)
+  if (known.fault || (kind == MemoryFault::UseAfterFree &&
+                      calleeHas(Summary::MayLeaveAlone, event, getSummary)))
     return;
 
   // The operand may be a different faulty buffer on each path.

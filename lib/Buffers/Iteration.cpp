@@ -219,6 +219,10 @@ Number Iteration::compute(Value value) {
     if (dimension && type.hasRank() && *dimension >= 0 &&
         *dimension < type.getRank())
       number = getSize(op->getOperand(0), *dimension);
+  } else if (isa<memref::RankOp, tensor::RankOp>(op)) {
+    if (auto type = cast<ShapedType>(op->getOperand(0).getType());
+        type.hasRank())
+      number = type.getRank();
   } else if (auto index = dyn_cast<linalg::IndexOp>(op)) {
     number = findCounter(op->getParentOp(), index.getDim());
   } else if (auto thread = dyn_cast<gpu::ThreadIdOp>(op)) {

@@ -25,20 +25,6 @@ static bool seemsToEndProgram(Operation *op) {
       kWords, [&](StringRef word) { return name.contains_insensitive(word); });
 }
 
-bool bufferlens::hasPlainGuards(Operation *op) {
-  auto isPlain = [](Value value) {
-    return isa<BlockArgument>(value) || matchPattern(value, m_Constant());
-  };
-  for (auto branch = op->getParentOfType<scf::IfOp>(); branch;
-       branch = branch->getParentOfType<scf::IfOp>()) {
-    auto test = branch.getCondition().getDefiningOp<arith::CmpIOp>();
-    if (test ? !llvm::all_of(test->getOperands(), isPlain)
-             : !isPlain(branch.getCondition()))
-      return false;
-  }
-  return true;
-}
-
 /// Whether it compares what the trip count of one of `counters` depends on, and
 /// so may rule out the iteration.
 static bool limitsTripCount(Value predicate, Iteration &iteration,

@@ -24,10 +24,6 @@ struct Reach {
   Operation *condition = nullptr;
 };
 
-/// Whether each `scf.if` around the op tests only what a summary can tell a
-/// caller: a flag, or a comparison of arguments, counters and constants.
-bool hasPlainGuards(Operation *op);
-
 class Reachability {
 public:
   explicit Reachability(Trace &trace) : trace(trace) {}

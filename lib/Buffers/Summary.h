@@ -30,7 +30,10 @@ struct Summary {
     /// It reads elements of this buffer or tensor before it writes them.
     NeedsContents = 2048,
     /// It writes whenever its guard holds, whatever the data.
-    SurelyWrites = 4096
+    SurelyWrites = 4096,
+    /// The other arguments decide whether it is touched, in a way that the
+    /// guards do not tell.
+    MayLeaveAlone = 8192
   };
 
   /// That a scalar argument lies from `low` to `high`, or does not.

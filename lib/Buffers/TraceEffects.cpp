@@ -232,9 +232,14 @@ bool Tracer::runAlias(Operation *op) {
       mark(fact.targets, &Buffer::isPinned);
     if (mayContradictItsType(op))
       assume(fact.targets, {Assumption::Strides, op});
+    // Where numbers are dynamic, these may show other elements that compare
+    // equal, and a summary must not take them for their source.
+    bool rearranges =
+        isa<memref::TransposeOp, memref::ReshapeOp, memref::ReinterpretCastOp,
+            memref::ExpandShapeOp, memref::ViewOp>(op);
     for (Target &target : fact.targets)
       if (Elements shown = target.shown->getView(result);
-          source && shown != *target.shown)
+          source && (rearranges || shown != *target.shown))
         target.shown = keep(std::move(shown));
     define(result, std::move(fact));
   }
@@ -312,6 +317,8 @@ void Tracer::runEffects(MemoryEffectOpInterface op) {
     }
   }
   touchElsewhere(op, unnamed);
+  if (readsUndeclaredInit(op))
+    uses[op->getOperands().back()] |= Summary::Reads;
 
   // The result of an unrealized cast may be the buffer's address.
   bool mayAlias = op->hasTrait<OpTrait::IsTerminator>() ||

@@ -1,18 +1,21 @@
 // The part of the tracer that decides which way branches go.
 #include "Buffers/Tracer.h"
+#include "Buffers/Views.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 using namespace bufferlens;
 using arith::CmpIPredicate;
 
-/// The input that stands for all memory and all callees.
-static constexpr uint64_t kWorld = 1;
+/// How far the ops that made a buffer are followed back, and how many of its
+/// users are looked at.
+static constexpr unsigned kMaxSources = 32;
 
 static Term constantTerm(int64_t value) { return {.constant = value}; }
 
@@ -44,10 +47,76 @@ Term Tracer::getTerm(Value value) {
   if (!isBuffer(value))
     return getFact(value).term;
   // The sizes of an argument are inputs; those of other buffers are computed.
-  auto argument = dyn_cast<BlockArgument>(value);
-  if (argument && argument.getOwner() == &trace.body->front())
-    return newTerm(Trust::Input, uint64_t{2} << (argument.getArgNumber() % 63));
-  return newTerm(Trust::Unsure);
+  auto getInput = [&](Value buffer) -> uint64_t {
+    auto argument = dyn_cast<BlockArgument>(buffer);
+    return argument && argument.getOwner() == &trace.body->front()
+               ? uint64_t{2} << (argument.getArgNumber() % 63)
+               : 0;
+  };
+  if (uint64_t input = getInput(value))
+    return newTerm(Trust::Input, input);
+  uint64_t inputs = 0;
+  for (unsigned step = 0; value && step < kMaxSources; ++step) {
+    inputs |= getInput(value);
+    if (Operation *op = value.getDefiningOp())
+      for (Value operand : op->getOperands())
+        if (operand.getType().isIndex())
+          inputs |= getTerm(operand).inputs;
+    value = getViewSource(value);
+  }
+  return newTerm(Trust::Unsure, inputs);
+}
+
+/// The constant or the value that a size or a rank is known to be, or null.
+static OpFoldResult findKnownSize(Operation *op) {
+  if (!isa<memref::DimOp, memref::RankOp, tensor::DimOp, tensor::RankOp>(op))
+    return {};
+  Value source = op->getOperand(0);
+  auto type = cast<ShapedType>(source.getType());
+  if (!type.hasRank())
+    return {};
+  if (op->getNumOperands() == 1)
+    return getAsIndexOpFoldResult(op->getContext(), type.getRank());
+  int64_t dimension = getConstantIntValue(op->getOperand(1)).value_or(-1);
+  if (dimension < 0 || dimension >= type.getRank())
+    return {};
+  if (!type.isDynamicDim(dimension))
+    return getAsIndexOpFoldResult(op->getContext(), type.getDimSize(dimension));
+  Operation *allocation = source.getDefiningOp();
+  if (!isa_and_present<memref::AllocOp, memref::AllocaOp>(allocation))
+    return {};
+  return allocation->getOperand(type.getDynamicDimIndex(dimension));
+}
+
+/// Rules out the values that the op's result cannot have.
+static void narrow(Term &term, Operation *op) {
+  StringRef name = op->getName().stripDialect();
+  if (name == "dim" || name == "rank" || name == "extui" || name == "absi")
+    term.min = 0;
+  // These rule out some too, which the model does not track.
+  if (name.starts_with("min") || name.starts_with("max") || name == "select")
+    term.trust = std::max(term.trust, Trust::Unsure);
+  if (!name.starts_with("rem") && !name.starts_with("and"))
+    return;
+  int64_t constant = 0;
+  for (Value operand : op->getOperands().drop_front(name.starts_with("rem")))
+    constant = getConstantIntValue(operand).value_or(constant);
+  if (constant <= 0)
+    return;
+  term.max = name.starts_with("and") ? constant : constant - 1;
+  term.min = name.starts_with("rems") ? -term.max : 0;
+}
+
+/// Whether a load from it may give back what the function has stored.
+static bool isStoredTo(Value buffer) {
+  unsigned numSeen = 0;
+  for (Operation *user : buffer.getUsers()) {
+    if (isa<memref::StoreOp, affine::AffineStoreOp>(user))
+      return true;
+    if (++numSeen == kMaxSources)
+      break;
+  }
+  return false;
 }
 
 Term Tracer::combineTerms(ValueRange values) {
@@ -205,17 +274,18 @@ void Tracer::defineScalars(Operation *op) {
     if (std::optional<Cond> truth = evaluateLogic(op))
       return define(first, {.truth = *truth});
 
+  if (OpFoldResult size = findKnownSize(op)) {
+    std::optional<int64_t> constant = getConstantIntValue(size);
+    return define(first, {.term = constant ? constantTerm(*constant)
+                                           : getTerm(cast<Value>(size))});
+  }
+
   auto getResultTerm = [&](Value result) {
     if (!op->isRegistered() || op->getNumRegions() != 0)
       return newTerm(Trust::Flag);
     if (isMemoryEffectFree(op)) {
       Term term = combineTerms(op->getOperands());
-      // These rule out some values, which the model does not track.
-      StringRef name = op->getName().stripDialect();
-      term.isNonNegative = name == "dim" || name == "rank";
-      if (name.starts_with("min") || name.starts_with("max") ||
-          name == "select")
-        term.trust = std::max(term.trust, Trust::Unsure);
+      narrow(term, op);
       return term;
     }
     // What comes from local memory, or along with a buffer, may be a record
@@ -227,13 +297,14 @@ void Tracer::defineScalars(Operation *op) {
           return isBuffer(operand) &&
                  llvm::any_of(getFact(operand).targets, [&](const Target &t) {
                    const Buffer &buffer = trace.buffers[t.buffer];
-                   return isCall || buffer.storage != Storage::Argument;
+                   return isCall || buffer.storage != Storage::Argument ||
+                          isStoredTo(operand);
                  });
         });
     if (mayBeRecord && result.getType().isIntOrIndex())
       return newTerm(Trust::Flag);
     Term term = combineTerms(op->getOperands());
-    return newTerm(Trust::Input, kWorld | (isCall ? term.inputs : 0));
+    return newTerm(Trust::Input, Term::kWorld | (isCall ? term.inputs : 0));
   };
   for (Value result : op->getResults())
     if (!isBuffer(result))

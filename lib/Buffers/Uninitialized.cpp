@@ -1,6 +1,7 @@
 #include "Buffers/Uninitialized.h"
 
 #include "Buffers/Coverage.h"
+#include "Buffers/Guards.h"
 #include "Buffers/Observation.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -107,7 +108,10 @@ bool ReadFinder::mayPrecede(const Event &write, const Event &read,
 const Elements &ReadFinder::getWritten(EventId id) {
   auto [entry, isNew] = writtenBy.try_emplace(id);
   const Event &write = trace.events[id];
-  if (!isNew || getKnowledge(write.op) == Knowledge::Unknown)
+  // A callee that gets the base buffer and the strides may reach any element.
+  if (!isNew || getKnowledge(write.op) == Knowledge::Unknown ||
+      (isa<CallOpInterface>(write.op) &&
+       trace.buffers[write.buffer].isLayoutSeen))
     return entry->second;
   for (OpOperand &operand : write.op->getOpOperands())
     if (operand.get() == write.value)
@@ -248,7 +252,7 @@ bufferlens::findUninitializedReads(Trace &trace, GetSummary getSummary) {
 
 /// Whether the caller can tell from the summary's guard that the read happens.
 static bool isReadAsGuarded(Trace &trace, const Event &read) {
-  return hasPlainGuards(read.op) &&
+  return getGuarding(trace, read) == Guarding::Plain &&
          trace.conditions.findWitness(read.when, Cond::always()) &&
          (read.when.forgetTermsAfter(trace.argumentOfTerm.size()).isAlways() ||
           llvm::all_of(trace.buffers[read.buffer].timeline.reads,

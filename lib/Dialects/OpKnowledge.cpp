@@ -28,11 +28,19 @@ static bool onlyComputes(Operation *op) {
          llvm::none_of(op->getResultTypes(), isBuffer);
 }
 
+bool bufferlens::readsUndeclaredInit(Operation *op) {
+  auto map = dyn_cast<linalg::MapOp>(op);
+  return map && !map.getMapper().empty() &&
+         map.getBody()->getNumArguments() == op->getNumOperands() &&
+         !map.getBody()->getArguments().back().use_empty();
+}
+
 /// Its indexing maps and its body say all that it does.
 static bool isStructured(Operation *op) {
   auto generic = dyn_cast<linalg::GenericOp>(op);
   return op->getName().getDialectNamespace() == "linalg" &&
-         isa<linalg::LinalgOp>(op) && !(generic && generic.getLibraryCall());
+         isa<linalg::LinalgOp>(op) && !(generic && generic.getLibraryCall()) &&
+         !readsUndeclaredInit(op);
 }
 
 static bool isOfModelledKind(Operation *op) {

@@ -33,6 +33,10 @@ inline bool isModelled(Operation *op) {
   return getKnowledge(op) == Knowledge::Modelled;
 }
 
+/// Whether it is a `linalg.map` whose body uses the old element of its last
+/// operand. MLIR lowers that read, but says that there is none.
+bool readsUndeclaredInit(Operation *op);
+
 /// Whether its results follow from its operands alone, wherever it stands.
 bool isPureFunctionOfOperands(Operation *op);
 

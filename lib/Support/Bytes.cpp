@@ -12,8 +12,8 @@ static std::optional<uint64_t> getElementBytes(Type type) {
   // `DataLayout` aborts on a type that it does not know.
   if (type.isIntOrIndexOrFloat())
     return llvm::PowerOf2Ceil(DataLayout().getTypeSize(type));
-  if (isa<ComplexType>(type))
-    return DataLayout().getTypeSize(type);
+  if (auto complex = dyn_cast<ComplexType>(type))
+    return 2 * *getElementBytes(complex.getElementType());
   auto vector = dyn_cast<VectorType>(type);
   if (!vector || vector.isScalable() ||
       !vector.getElementType().isIntOrIndexOrFloat())
@@ -26,7 +26,11 @@ static std::optional<uint64_t> getElementBytes(Type type) {
     count = llvm::SaturatingMultiply<uint64_t>(count, size);
   if (count > UINT32_MAX)
     return std::nullopt;
-  return DataLayout().getTypeSize(type);
+  // Each row is aligned to its size.
+  int64_t length = vector.getShape().back();
+  return count / length *
+         llvm::PowerOf2Ceil(DataLayout().getTypeSize(
+             VectorType::get(length, vector.getElementType())));
 }
 
 /// The size with each dynamic dimension counted as 1.

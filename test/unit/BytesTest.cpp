@@ -14,6 +14,8 @@ static std::optional<uint64_t> getBytes(StringRef type) {
 
 TEST(Bytes, CountsPadding) {
   EXPECT_EQ(getBytes("memref<16xvector<3xf32>>"), 256U);
+  EXPECT_EQ(getBytes("memref<2xvector<3x4xi24>>"), 96U);
+  EXPECT_EQ(getBytes("memref<8xcomplex<f80>>"), 256U);
   EXPECT_EQ(getBytes("memref<2xvector<3x3xf32>>"), 96U);
   EXPECT_EQ(getBytes("memref<2xvector<f32>>"), 8U);
   EXPECT_EQ(getBytes("memref<3xi24>"), 12U);

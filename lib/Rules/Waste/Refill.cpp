@@ -52,6 +52,16 @@ static const Event *findFill(Survey &survey, const Event &read) {
       !survey.dominance.properlyDominates(write.op, read.op) ||
       !overwrites(trace, write, read))
     return nullptr;
+  // A loop around the fill may be left in an earlier iteration, after a write
+  // that the last one has not.
+  unsigned begin = write.time;
+  for (unsigned run = write.loopRun;
+       run != 0 && trace.loopRuns[run].end <= read.time;
+       run = trace.loopRuns[run].parent)
+    begin = trace.loopRuns[run].begin;
+  if (llvm::any_of(search.since(earlier, begin - 1),
+                   [&](EventId id) { return trace.events[id].op != write.op; }))
+    return nullptr;
   // Later iterations of a loop around the copy may see a write that follows it.
   ArrayRef<EventId> later = search.since(writes, write.time);
   const LoopRun *loop = findRepetition(trace, read, write.time);
