@@ -121,13 +121,13 @@ std::string bufferlens::documentOp(const OpDefinition &op, bool isBrief) {
   return text + confineMarkdown(op.description) + "\n\n";
 }
 
-/// For an op whose syntax is in C++, nothing tells which field is being typed.
+/// For an op whose syntax is in C++, nothing tells how its fields are written.
 static Signature listFields(const OpDefinition &op) {
   Signature signature{op.name};
   for (const OpField &field : op.fields) {
     if (field.kind == OpField::Result || field.name.empty())
       continue;
-    signature.label += signature.parameters.empty() ? " " : ", ";
+    signature.label += signature.parameters.empty() ? " takes " : ", ";
     size_t begin = signature.label.size();
     signature.label += showField(field);
     signature.parameters.push_back(

@@ -170,8 +170,14 @@ void SnippetWriter::add(const FormatElement &element) {
   }
   case FormatElement::Field:
     return addField(op.fields[element.field]);
-  case FormatElement::AllFields:
   case FormatElement::Custom:
+    if (!element.children.empty() &&
+        element.children[0].kind == FormatElement::Field) {
+      write(makePlaceholder(op.fields[element.children[0].field].name));
+      return;
+    }
+    [[fallthrough]];
+  case FormatElement::AllFields:
     write(makePlaceholder(element.text));
     return;
   case FormatElement::Types:

@@ -47,3 +47,10 @@ func.func @effects_that_cannot_be_right(%i: index) -> f32 {
   memref.dealloc %a : memref<8xf32>
   return %x : f32
 }
+
+func.func @fixes_are_unsafe(%in: memref<8xf32>) {
+  %unread = depot.borrow : memref<8xf32> // warning: unused-alloc
+  depot.sort rising %in into %unread : memref<8xf32>
+  depot.give_back %unread : memref<8xf32>
+  return
+}
