@@ -61,7 +61,7 @@ bool Elements::hasDistinctStrides() const {
 Elements Elements::allOf(Type type) {
   Elements all;
   all.extent = Extent::Whole;
-  all.keepsBase = true;
+  all.keepsBase = all.keepsIndices = true;
   auto shaped = cast<ShapedType>(type);
   auto memref = dyn_cast<MemRefType>(type);
   if (!shaped.hasRank() || (memref && !memref.isStrided()))
@@ -184,7 +184,7 @@ void Elements::deriveExtent() {
 
 Elements Elements::slice(ArrayRef<IndexRange> ranges) const {
   Elements part = *this;
-  part.isPacked = false;
+  part.isPacked = part.keepsIndices = false;
   if (dimensions.size() != ranges.size()) {
     part.offset = kDynamic;
     part.dimensions.assign(ranges.size(), {kDynamic, kDynamic});
@@ -274,6 +274,7 @@ void Elements::reinterpret(Value view) {
 Elements Elements::getView(Value view) const {
   Operation *op = view.getDefiningOp();
   Elements shown = *this;
+  shown.keepsIndices = false;
   auto type = dyn_cast<MemRefType>(view.getType());
   if (auto subview = dyn_cast<memref::SubViewOp>(op)) {
     SmallVector<IndexRange> ranges;
@@ -304,6 +305,7 @@ Elements Elements::getView(Value view) const {
             dimensions[transpose.getPermutation().getDimPosition(index)];
   } else if (isa<memref::CastOp, memref::AssumeAlignmentOp,
                  memref::DistinctObjectsOp>(op)) {
+    shown.keepsIndices = keepsIndices;
     if (type && std::ssize(dimensions) == type.getRank())
       for (auto [dimension, size] :
            llvm::zip(shown.dimensions, type.getShape()))

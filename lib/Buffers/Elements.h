@@ -62,6 +62,9 @@ public:
   bool isPacked = false;
   /// The aligned pointer is still the buffer's. `memref.view` moves it.
   bool keepsBase = false;
+  /// Each index names the element that it names in the buffer. Where numbers
+  /// are dynamic, nothing else tells a buffer from its transpose.
+  bool keepsIndices = false;
 
 private:
   struct Dimension {

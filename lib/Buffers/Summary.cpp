@@ -90,8 +90,8 @@ static Result summarizeTarget(const Trace &trace, const Target &target) {
   if (buffer.isOpaque || buffer.freed.meets(target.when))
     return {};
   if (buffer.storage == Storage::Argument)
-    return {.kind = target.shown == buffer.elements ? Result::Argument
-                                                    : Result::ViewOfArgument,
+    return {.kind = target.shown->keepsIndices ? Result::Argument
+                                               : Result::ViewOfArgument,
             .argument = getArgumentNumber(buffer),
             .extent = target.shown->extent,
             .keepsBase = target.shown->keepsBase};

@@ -232,14 +232,9 @@ bool Tracer::runAlias(Operation *op) {
       mark(fact.targets, &Buffer::isPinned);
     if (mayContradictItsType(op))
       assume(fact.targets, {Assumption::Strides, op});
-    // Where numbers are dynamic, these may show other elements that compare
-    // equal, and a summary must not take them for their source.
-    bool rearranges =
-        isa<memref::TransposeOp, memref::ReshapeOp, memref::ReinterpretCastOp,
-            memref::ExpandShapeOp, memref::ViewOp>(op);
     for (Target &target : fact.targets)
       if (Elements shown = target.shown->getView(result);
-          source && (rearranges || shown != *target.shown))
+          source && shown != *target.shown)
         target.shown = keep(std::move(shown));
     define(result, std::move(fact));
   }

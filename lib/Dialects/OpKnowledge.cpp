@@ -115,6 +115,8 @@ std::string Assumption::describe() const {
     return "no tensor is used while its memory is used as a buffer";
   case ReturnedTensor:
     return quoteCallee(op) + " returns only new tensors";
+  case DistinctResults:
+    return "no caller writes a tensor that is returned twice";
   case Guard:
     return "the moved ops are safe to run before " + name;
   case TestedText:

@@ -70,6 +70,9 @@ struct Assumption {
     /// `op` is a call, whose tensors One-Shot takes to be writable and
     /// distinct.
     ReturnedTensor,
+    /// The tensor of `op` may become two results of its function, which a
+    /// caller takes to be distinct.
+    DistinctResults,
     /// `op` may be what makes a later op safe to run.
     Guard,
     /// The file is a lit test about its own text.

@@ -83,6 +83,9 @@ public:
         sizes.push_back(size.trim().str());
         token += 2;
       } while (token < colon && token->is(','));
+      // Beside a size of 0, the source does not tell what the other is.
+      if (dynamic && product == 0)
+        return false;
       if (dynamic)
         sizes[*dynamic] = computeSize(
             axis, product, text.slice(colon->getEnd(), into->offset).trim());

@@ -44,8 +44,7 @@ Assumption bufferlens::findMemorySharedWithTensors(func::FuncOp function) {
       found = {Assumption::SharedWithTensor, op};
     // It may return a constant, a global, or one tensor twice.
     if (!found && isa<CallOpInterface>(op) &&
-        llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) &&
-        llvm::any_of(op->getUses(), leadsToWrite))
+        llvm::any_of(op->getUses(), mayLeadToWrite))
       found = {Assumption::ReturnedTensor, op};
   });
   return found;
@@ -189,15 +188,30 @@ bufferlens::moveReadsAboveWrite(const Subject &subject,
   return fix;
 }
 
+static bool isTensorView(Operation *op) {
+  return isa<tensor::ExtractSliceOp, tensor::CastOp, tensor::ExpandShapeOp,
+             tensor::CollapseShapeOp>(op);
+}
+
 bool bufferlens::leadsToWrite(OpOperand &use) {
   Operation *user = use.getOwner();
   if (auto destinationStyle = dyn_cast<DestinationStyleOpInterface>(user))
     return destinationStyle.isDpsInit(&use);
   if (isa<LoopLikeOpInterface>(user))
     return true;
-  return isa<tensor::ExtractSliceOp, tensor::CastOp, tensor::ExpandShapeOp,
-             tensor::CollapseShapeOp>(user) &&
-         llvm::any_of(user->getUses(), leadsToWrite);
+  return isTensorView(user) && llvm::any_of(user->getUses(), leadsToWrite);
+}
+
+bool bufferlens::mayLeadToWrite(OpOperand &use) {
+  Operation *user = use.getOwner();
+  if (!isa<TensorType>(use.get().getType()) || isa<func::ReturnOp>(user))
+    return false;
+  if (isTensorView(user) || isa<tensor::ReshapeOp>(user))
+    return llvm::any_of(user->getUses(), mayLeadToWrite);
+  if (auto insertion = dyn_cast<tensor::ParallelInsertSliceOp>(user))
+    return &use == &insertion.getDestMutable();
+  return leadsToWrite(use) || user->mightHaveTrait<OpTrait::IsTerminator>() ||
+         isa<CallOpInterface, arith::SelectOp>(user);
 }
 
 static Fix describeWriteInto(const Subject &subject, Value carried,

@@ -11,6 +11,9 @@ Assumption findMemorySharedWithTensors(func::FuncOp function);
 
 /// True if the use is a destination, or a slice or reshape that becomes one.
 bool leadsToWrite(OpOperand &use);
+/// True also if the tensor goes where it is not followed, as into a call. A
+/// return is no write, since One-Shot never copies for it.
+bool mayLeadToWrite(OpOperand &use);
 
 /// An op from `first` up to `last` that may be what makes `last` safe to run.
 Assumption findGuard(Operation *first, Operation *last, bool mayTrap);

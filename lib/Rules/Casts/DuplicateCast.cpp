@@ -6,11 +6,12 @@
 // A modelled cast is a function of its operands, so the users of %b get the
 // very same value, and it does not matter what is known of them. But one tensor
 // in place of two changes which writes One-Shot makes in place, which shows if
-// the tensor shares its memory.
+// the tensor shares its memory, or is then returned twice.
 #include "Buffers/Casts.h"
 #include "Rules/Bufferization/TensorFixes.h"
 #include "Rules/Rule.h"
 
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Dominance.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 
@@ -81,10 +82,17 @@ private:
       first = cast;
   }
 
-  static bool isWrittenTensor(Operation *cast) {
-    return llvm::any_of(cast->getUses(), [](OpOperand &use) {
-      return isa<TensorType>(use.get().getType()) && leadsToWrite(use);
-    });
+  static bool mayBeWritten(Operation *cast) {
+    return llvm::any_of(cast->getUses(), mayLeadToWrite);
+  }
+
+  /// Two `tensor.cast`s share their source's memory as it is.
+  static bool mayBeReturnedTwice(Operation *cast) {
+    auto isTensor = llvm::IsaPred<TensorType>;
+    auto function = cast->getParentOfType<func::FuncOp>();
+    return function && !isa<tensor::CastOp>(cast) &&
+           llvm::any_of(cast->getResultTypes(), isTensor) &&
+           llvm::count_if(function.getResultTypes(), isTensor) > 1;
   }
 
   void report(Operation *cast, Operation *first) {
@@ -96,12 +104,14 @@ private:
       if (!isModelled(op))
         fix.assume({Assumption::Region, op});
     if (auto function = cast->getParentOfType<func::FuncOp>();
-        function && (isWrittenTensor(cast) || isWrittenTensor(first))) {
+        function && (mayBeWritten(cast) || mayBeWritten(first))) {
       auto [known, isNew] = sharing.try_emplace(function);
       if (isNew)
         known->second = findMemorySharedWithTensors(function);
       fix.assume(known->second);
     }
+    if (mayBeReturnedTwice(cast))
+      fix.assume({Assumption::DistinctResults, cast});
     for (auto [from, to] : llvm::zip(cast->getResults(), first->getResults()))
       fix.rewrite.replaceUses(from, to);
     fix.rewrite.erase(cast);

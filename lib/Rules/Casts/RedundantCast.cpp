@@ -120,9 +120,7 @@ static std::optional<Shortcut> undoExtension(arith::TruncIOp truncation) {
 /// Apart from what the ops in its regions do.
 static bool mayChangeMemory(Operation *op) {
   // Once bufferized, a write to a tensor may be in place.
-  if (!isModelled(op) || llvm::any_of(op->getOpOperands(), [](OpOperand &use) {
-        return isa<TensorType>(use.get().getType()) && leadsToWrite(use);
-      }))
+  if (!isModelled(op) || llvm::any_of(op->getOpOperands(), mayLeadToWrite))
     return true;
   if (auto effects = dyn_cast<MemoryEffectOpInterface>(op))
     return effects.hasEffect<MemoryEffects::Write>() ||
@@ -176,7 +174,8 @@ static std::optional<Shortcut> undoToTensor(ToBufferOp toBuffer) {
   return Shortcut{toTensor.getBuffer(), {toTensor}};
 }
 
-/// Whether no other op uses the tensor, or one that may share its memory.
+/// Whether no other op uses the tensor, or one that may share its memory. A
+/// constant is shared with every other run of the function.
 static bool isUsedOnlyOnce(Value tensor, Block *block, unsigned depth = 0) {
   Operation *producer = tensor.getDefiningOp();
   if (!tensor.hasOneUse() || tensor.getParentBlock() != block ||
@@ -190,7 +189,8 @@ static bool isUsedOnlyOnce(Value tensor, Block *block, unsigned depth = 0) {
     return isUsedOnlyOnce(
         destinationStyle.getTiedOpOperand(cast<OpResult>(tensor))->get(), block,
         depth + 1);
-  return !isa<ToTensorOp, CallOpInterface>(producer) &&
+  return isModelled(producer) &&
+         !isa<arith::ConstantOp, ToTensorOp, CallOpInterface>(producer) &&
          producer->getNumRegions() == 0 && producer->getNumResults() == 1 &&
          llvm::all_of(producer->getOperands(), [&](Value operand) {
            return !isa<ShapedType>(operand.getType()) ||
@@ -208,7 +208,7 @@ static std::optional<Shortcut> undoToBuffer(ToTensorOp toTensor) {
   Shortcut shortcut{toBuffer.getTensor(), {toBuffer}};
   // It may also be all that keeps a write from going in place.
   bool protects = !toTensor.getWritable() &&
-                  llvm::any_of(toTensor->getUses(), leadsToWrite);
+                  llvm::any_of(toTensor->getUses(), mayLeadToWrite);
   if (protects || !toBuffer->hasOneUse() ||
       !isUsedOnlyOnce(toBuffer.getTensor(), toTensor->getBlock()))
     shortcut.assumption = {Assumption::SharedWithTensor, toBuffer};

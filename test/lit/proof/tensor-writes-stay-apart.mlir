@@ -52,3 +52,10 @@ func.func @asserted(%in: memref<4xf32>, %out: memref<8xf32>, %at: index, %fits: 
   memref.dealloc %tmp : memref<4xf32>
   return
 }
+
+// One-Shot takes two results of a call to be distinct, so a write to one would show in the other.
+func.func @returned_twice(%t: tensor<4xi16>) -> (tensor<4xi32>, tensor<4xi32>) {
+  %a = arith.extsi %t : tensor<4xi16> to tensor<4xi32>
+  %b = arith.extsi %t : tensor<4xi16> to tensor<4xi32> // warning: duplicate-cast
+  return %a, %b : tensor<4xi32>, tensor<4xi32>
+}

@@ -106,5 +106,7 @@ func.func @expansions(%t: tensor<8xf32>, %m: memref<4x?x?xf32>, %s: tensor<f32>,
   // Nothing tells how the size is shared out.
   // CHECK-NEXT: %e = tensor.expand_shape %d {{\[}}[0, 1]] : tensor
   %e = tensor.expand_shape %d [[0, 1]] : tensor<?xf32> into tensor<?x?xf32> // error: syntax
+  // CHECK-NEXT: %f = tensor.expand_shape %d {{\[}}[0, 1]] : tensor
+  %f = tensor.expand_shape %d [[0, 1]] : tensor<?xf32> into tensor<?x0xf32> // error: syntax
   return
 }

@@ -1,0 +1,19 @@
+// The call gives a constant, and only the later read keeps the write, past a yield, out of it.
+func.func @table() -> tensor<4xi32> {
+  %table = arith.constant dense<[1, 2, 3, 4]> : tensor<4xi32>
+  return %table : tensor<4xi32>
+}
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %k9 = arith.constant 9 : i32
+  %t = call @table() : () -> tensor<4xi32>
+  %y = scf.execute_region -> tensor<4xi32> {
+    scf.yield %t : tensor<4xi32>
+  }
+  %n = tensor.insert %k9 into %y[%c0] : tensor<4xi32>
+  %x = tensor.extract %y[%c0] : tensor<4xi32>
+  vector.print %x : i32
+  %v = vector.transfer_read %n[%c0], %k9 : tensor<4xi32>, vector<4xi32>
+  vector.print %v : vector<4xi32>
+  return
+}
