@@ -39,6 +39,10 @@ static bool isRunner(StringRef program) {
          });
 }
 
+static bool rewritesText(StringRef program) {
+  return llvm::is_contained({"cpp", "envsubst", "m4", "sed"}, program);
+}
+
 static bool printsIr(Words words) {
   return llvm::any_of(words, [](StringRef word) {
     return getFlagName(word).contains("print-mlir") ||
@@ -98,6 +102,8 @@ private:
   bool mustRefuseFile = false;
   bool mustAcceptFile = false;
   bool verifiesPasses = false;
+  bool readsRewrittenFile = false;
+  bool readsFileAsWritten = false;
 };
 } // namespace
 
@@ -126,21 +132,27 @@ void IntentReader::readTool(Words words, bool isNegated, bool readsFile) {
 void IntentReader::readLine(StringRef line) {
   bool pipeHoldsOutput = false;
   bool pipeHoldsFile = false;
+  bool isRewritten = false;
   for (const ShellCommand &command : splitShellCommands(line)) {
     Words words = dropWrappers(command.words);
     pipeHoldsOutput &= command.isPiped;
+    isRewritten &= command.isPiped;
     bool readsFile =
         llvm::is_contained(words, "%s") || (pipeHoldsFile && command.isPiped);
     if (words.empty())
       continue;
     StringRef program = words.front();
-    pipeHoldsFile = readsFile && (program == "cat" || program == "sed");
+    pipeHoldsFile = readsFile && (program == "cat" || rewritesText(program));
     if (program.contains_insensitive("filecheck")) {
       intent.checkPrefixes.push_back(readCheckPrefixes(words));
       intent.testsText |= !pipeHoldsOutput;
     } else if (program == "diff" || program == "grep") {
       intent.testsText |= !pipeHoldsOutput;
+    } else if (rewritesText(program)) {
+      isRewritten = true;
+      readsRewrittenFile |= readsFile;
     } else {
+      readsFileAsWritten |= readsFile && !isRewritten && program != "cat";
       // An emulator or `mpirun` may come before the runner.
       bool runs = isRunner(program) || llvm::any_of(words, [](StringRef word) {
                     return !word.starts_with("-") && word.ends_with("-runner");
@@ -160,8 +172,9 @@ void IntentReader::readLine(StringRef line) {
 
 TestIntent IntentReader::finish(bool alwaysFails) {
   intent.expectsFailure = alwaysFails || (mustRefuseFile && !mustAcceptFile);
-  intent.verifiesParserOnly =
-      intent.verifiesDiagnostics && !verifiesPasses && !intent.expectsFailure;
+  intent.isTemplate = readsRewrittenFile && !readsFileAsWritten;
+  intent.verifiesParserOnly = intent.verifiesDiagnostics && !verifiesPasses &&
+                              !intent.expectsFailure && !readsRewrittenFile;
   return std::move(intent);
 }
 

@@ -24,6 +24,8 @@ struct TestIntent {
   bool verifiesParserOnly = false;
   /// xDSL reads the file, with a parser and dialects of its own.
   bool isForXdsl = false;
+  /// Only what `sed` or the like makes of the file is read as MLIR.
+  bool isTemplate = false;
   bool splitsInput = false;
   /// The prefixes of each FileCheck command.
   std::vector<std::vector<std::string>> checkPrefixes;

@@ -189,7 +189,8 @@ static Severity getSeverityIn(const TestIntent &test, const Finding &finding) {
                           rule == &kAllocaInLoop || rule == &kLargeAlloca;
   bool mayBeInvalid = test.expectsFailure || test.isForXdsl;
   if ((test.isInputOnly() && mattersOnlyIfRun) ||
-      (mayBeInvalid && rule == &kInternalError))
+      (mayBeInvalid && rule == &kInternalError) ||
+      (test.isTemplate && getOrigin(finding) == FindingOrigin::Mlir))
     return std::max(finding.severity, Severity::Information);
   return finding.severity;
 }

@@ -90,15 +90,28 @@ class Severities(unittest.TestCase):
 
     def test_another_parser_may_accept_what_mlir_refuses(self):
         public, old = "func.func @f()\n", "%t = linalg.init_tensor [4] : tensor<4xf32>\n"
+        printing = 'func.func @f(%i: index) {\n  gpu.printf "%d" %i : index\n  return\n}\n'
         for line, text, rule in [
             ("XDSL_ROUNDTRIP", public, "other-version"),
             ("xdsl-opt %s", public, "other-version"),
             ("mlir-opt %s | xdsl-opt", public, "verifier"),
             ("acme-run %s", old, "other-version"),
             ("mlir-translate %s", old, "syntax"),
+            ("acme-opt %s", printing, "other-version"),
+            ("mlir-opt %s", printing, "syntax"),
         ]:
             with self.subTest(line):
                 self.assertEqual([finding["rule"] for finding in findings(f"// RUN: {line}\n{text}")], [rule])
+
+    def test_a_template_need_not_parse(self):
+        for line, expected in [
+            ("sed s/SIZE/4/ %s | mlir-opt | FileCheck %s", []),
+            ("cat %s | m4 -DSIZE=4 > %t && mlir-opt %t", []),
+            ("mlir-opt %s | sed s/SIZE/4/", ["syntax"]),
+            ("sed s/SIZE/4/ %s | mlir-opt && mlir-opt %s", ["syntax"]),
+        ]:
+            with self.subTest(line):
+                self.assertEqual(rules(f"// RUN: {line}\n%n = arith.constant SIZE : index\n"), expected)
 
 
 class IntendedErrors(unittest.TestCase):
