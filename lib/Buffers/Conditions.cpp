@@ -185,8 +185,8 @@ static bool isConsistent(ArrayRef<TestOutcome> path, uint64_t taken) {
   // If any value does, one at the edge of some interval does.
   return llvm::any_of(sameTerm, [&](const TestOutcome *outcome) {
     const Test &test = outcome->test;
-    return satisfiesAll(0) || satisfiesAll(test.low) ||
-           satisfiesAll(test.high) ||
+    return satisfiesAll(std::clamp<int64_t>(0, term.min, term.max)) ||
+           satisfiesAll(test.low) || satisfiesAll(test.high) ||
            (test.low != Test::kMin && satisfiesAll(test.low - 1)) ||
            (test.high != ~Test::kMin && satisfiesAll(test.high + 1));
   });

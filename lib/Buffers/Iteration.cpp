@@ -94,6 +94,10 @@ Iteration::Bounds Iteration::getBounds(unsigned counter) {
   if (auto op = dyn_cast<scf::ForOp>(loop)) {
     Bounds bounds{get(op.getLowerBound()), get(op.getUpperBound()),
                   get(op.getStep())};
+    std::optional<uint64_t> from = bounds.lower.getConstant();
+    std::optional<uint64_t> to = bounds.upper.getConstant();
+    if (op.getUnsignedCmp() && from && to && *from >= *to)
+      return {0, 0};
     bounds.upper.overflows |=
         op.getUnsignedCmp() &&
         (bounds.lower.constant < 0 || bounds.upper.constant < 0);

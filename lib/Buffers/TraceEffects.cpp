@@ -108,6 +108,8 @@ void Tracer::record(Action action, Operation *op, Value value,
     trace.events.push_back({action, isDefinite, target.buffer, target.shown,
                             time, loopRun, op, value, path, when});
     Buffer &buffer = trace.buffers[target.buffer];
+    if (action == Action::Write)
+      written.insert(target.buffer);
     if (action == Action::Return)
       buffer.returned |= when;
     else if (action == Action::Escape)

@@ -4,6 +4,7 @@
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -19,14 +20,27 @@ static constexpr unsigned kMaxSources = 32;
 
 static Term constantTerm(int64_t value) { return {.constant = value}; }
 
+/// The width of an integer that a term can stand for, or 0.
+static unsigned getTermWidth(Value value) {
+  unsigned width = value.getType().isIntOrIndex()
+                       ? ConstantIntRanges::getStorageBitwidth(value.getType())
+                       : 0;
+  return width <= 64 ? width : 0;
+}
+
 Term Tracer::newTerm(Trust trust, uint64_t inputs) {
   return {std::nullopt, ++numTerms, inputs, trust};
 }
 
-Tracer::Fact Tracer::makeScalar(Value value, const Term &term) {
-  if (!value.getType().isInteger(1))
-    return {.term = term};
-  return {.truth = trace.conditions.get({.term = term, .condition = value})};
+Tracer::Fact Tracer::makeScalar(Value value, Term term) {
+  unsigned width = getTermWidth(value);
+  if (width == 1)
+    return {.truth = trace.conditions.get({.term = term, .condition = value})};
+  if (width != 0) {
+    term.min = std::max(term.min, llvm::minIntN(width));
+    term.max = std::min(term.max, llvm::maxIntN(width));
+  }
+  return {.term = term};
 }
 
 Tracer::Fact Tracer::makeFirstIndex(Value inductionVariable) {
@@ -89,25 +103,40 @@ static OpFoldResult findKnownSize(Operation *op) {
 }
 
 /// Rules out the values that the op's result cannot have.
-static void narrow(Term &term, Operation *op) {
+void Tracer::narrow(Term &term, Value result) {
+  Operation *op = result.getDefiningOp();
   StringRef name = op->getName().stripDialect();
-  if (name == "dim" || name == "rank" || name == "extui" || name == "absi")
+  if (name == "dim" || name == "rank" || name == "absi")
     term.min = 0;
-  // These rule out some too, which the model does not track.
+  // These rule out some too, which a range does not show.
   if (name.starts_with("min") || name.starts_with("max") || name == "select")
     term.trust = std::max(term.trust, Trust::Unsure);
-  if (!name.starts_with("rem") && !name.starts_with("and"))
+  auto inferring = dyn_cast<InferIntRangeInterface>(op);
+  if (!inferring || !getTermWidth(result) ||
+      !isa<arith::ArithDialect, index::IndexDialect>(op->getDialect()) ||
+      !llvm::all_of(op->getOperands(), getTermWidth))
     return;
-  int64_t constant = 0;
-  for (Value operand : op->getOperands().drop_front(name.starts_with("rem")))
-    constant = getConstantIntValue(operand).value_or(constant);
-  if (constant <= 0)
-    return;
-  term.max = name.starts_with("and") ? constant : constant - 1;
-  term.min = name.starts_with("rems") ? -term.max : 0;
+  SmallVector<ConstantIntRanges, 2> ranges;
+  for (Value operand : op->getOperands()) {
+    unsigned width = getTermWidth(operand);
+    Term known = width > 1 ? getTerm(operand) : Term();
+    auto toBits = [&](int64_t bound) {
+      return APInt(64, known.constant.value_or(bound), /*isSigned=*/true)
+          .truncSSat(width);
+    };
+    ranges.push_back(
+        ConstantIntRanges::fromSigned(toBits(known.min), toBits(known.max)));
+  }
+  inferring.inferResultRanges(
+      ranges, [&](Value value, const ConstantIntRanges &range) {
+        if (value != result || getTermWidth(result) == 1)
+          return;
+        term.min = range.smin().getSExtValue();
+        term.max = range.smax().getSExtValue();
+      });
 }
 
-/// Whether a load from it may give back what the function has stored.
+/// Whether a load from it may give back what an earlier iteration has stored.
 static bool isStoredTo(Value buffer) {
   unsigned numSeen = 0;
   for (Operation *user : buffer.getUsers()) {
@@ -285,26 +314,28 @@ void Tracer::defineScalars(Operation *op) {
       return newTerm(Trust::Flag);
     if (isMemoryEffectFree(op)) {
       Term term = combineTerms(op->getOperands());
-      narrow(term, op);
+      narrow(term, result);
       return term;
     }
     // What comes from local memory, or along with a buffer, may be a record
     // of who owns what.
-    bool isCall = isa<CallOpInterface>(op);
+    auto call = dyn_cast<CallOpInterface>(op);
     bool mayBeRecord =
+        // A callee's body may compute it from constants, or keep it for us.
+        (call && !getSummary(call).isDeclaration) ||
         llvm::any_of(op->getResults(), isBuffer) ||
         llvm::any_of(op->getOperands(), [&](Value operand) {
           return isBuffer(operand) &&
                  llvm::any_of(getFact(operand).targets, [&](const Target &t) {
                    const Buffer &buffer = trace.buffers[t.buffer];
-                   return isCall || buffer.storage != Storage::Argument ||
-                          isStoredTo(operand);
+                   return call || buffer.storage != Storage::Argument ||
+                          written.contains(t.buffer) || isStoredTo(operand);
                  });
         });
     if (mayBeRecord && result.getType().isIntOrIndex())
       return newTerm(Trust::Flag);
     Term term = combineTerms(op->getOperands());
-    return newTerm(Trust::Input, Term::kWorld | (isCall ? term.inputs : 0));
+    return newTerm(Trust::Input, Term::kWorld | (call ? term.inputs : 0));
   };
   for (Value result : op->getResults())
     if (!isBuffer(result))

@@ -116,7 +116,8 @@ private:
   Cond evaluateGuard(const Summary::Guard &guard, ValueRange arguments);
   Cond getTruth(Value value) { return getFact(value).truth; }
   Cond newChoice(Trust trust) { return trace.conditions.get({newTerm(trust)}); }
-  Fact makeScalar(Value value, const Term &term);
+  Fact makeScalar(Value value, Term term);
+  void narrow(Term &term, Value result);
   Fact makeFirstIndex(Value inductionVariable);
 
   // TraceEffects.cpp: what ops do to buffers.
@@ -159,6 +160,7 @@ private:
 
   Trace &trace;
   GetSummary getSummary;
+  DenseSet<BufferId> written;
   FlowGraph graph;
 
   DenseMap<Value, Fact> facts;

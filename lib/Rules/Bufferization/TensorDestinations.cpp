@@ -62,20 +62,6 @@ static Operation *getFirstWriter(const Writes &writes) {
   return writes.back()->getOwner();
 }
 
-/// The last op of their block that uses what the writes compute.
-static Operation *findLastReader(const Writes &writes) {
-  Operation *last = getFirstWriter(writes);
-  for (OpOperand *write : writes)
-    for (Operation *user : write->getOwner()->getUsers()) {
-      Operation *beside = last->getBlock()->findAncestorOpInBlock(*user);
-      if (!beside)
-        return &last->getBlock()->back();
-      if (last->isBeforeInBlock(beside))
-        last = beside;
-    }
-  return last;
-}
-
 static void writeInto(Candidate &candidate, const Writes &writes,
                       ValueRef destination) {
   Rewrite &rewrite = candidate.fix->rewrite;
@@ -120,8 +106,6 @@ static bool planInsertion(Candidate &candidate, OpOperand &source) {
   bool mayTrap = needed.size() > 1 ||
                  !cast<ShapedType>(target.get().getType()).hasStaticShape();
   fix.assume(findGuard(first, end, mayTrap));
-  // The source now lives in the target for as long as it is read.
-  fix.assume(findGuard(end, findLastReader(writes), /*mayTrap=*/false));
   ValueRef destination = target.get();
   if (slice)
     destination = fix.rewrite.insert(

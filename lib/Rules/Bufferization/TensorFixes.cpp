@@ -10,6 +10,8 @@
 // tensor's memory is also used as a buffer, so there a fix is unsafe.
 #include "Rules/Bufferization/TensorFixes.h"
 
+#include "Buffers/Summary.h"
+
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -32,15 +34,49 @@ static bool joinsTensorAndBuffer(Operation *op) {
          mentions(llvm::IsaPred<BaseMemRefType>);
 }
 
+namespace {
+/// Tells which ops may touch a buffer, themselves or through their callees. It
+/// looks at a callee once, so only its answers up to the first "yes" hold.
+class BufferUseFinder {
+public:
+  bool mayUseBuffer(Operation *op) {
+    if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>))
+      return true;
+    auto call = dyn_cast<CallOpInterface>(op);
+    return call ? mayCalleeUseBuffer(call.resolveCallableInTable(&symbols))
+                : !op->isRegistered();
+  }
+
+private:
+  bool mayCalleeUseBuffer(Operation *callee) {
+    auto function = dyn_cast_if_present<func::FuncOp>(callee);
+    if (!function)
+      return true;
+    if (auto text = function->getAttrOfType<StringAttr>(kSummaryAttr)) {
+      Summary summary = Summary::decode(text);
+      return summary.isUnknown || summary.elsewhere != 0;
+    }
+    auto visit = [&](Operation *op) {
+      return mayUseBuffer(op) ? WalkResult::interrupt() : WalkResult::advance();
+    };
+    return function.isExternal() || (visited.insert(function).second &&
+                                     function.walk(visit).wasInterrupted());
+  }
+
+  SymbolTableCollection symbols;
+  DenseSet<Operation *> visited;
+};
+} // namespace
+
 Assumption bufferlens::findMemorySharedWithTensors(func::FuncOp function) {
   // A caller may pass a tensor that lives in any buffer that is used here.
   bool takesTensors =
       llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<TensorType>);
   Assumption found;
+  BufferUseFinder finder;
   function.walk([&](Operation *op) {
-    bool usesBuffer =
-        llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
-    if (!found && (joinsTensorAndBuffer(op) || (takesTensors && usesBuffer)))
+    if (!found &&
+        (joinsTensorAndBuffer(op) || (takesTensors && finder.mayUseBuffer(op))))
       found = {Assumption::SharedWithTensor, op};
     // It may return a constant, a global, or one tensor twice.
     if (!found && isa<CallOpInterface>(op) &&

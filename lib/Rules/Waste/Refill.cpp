@@ -43,8 +43,12 @@ static const Event *findFill(Survey &survey, const Event &read) {
     return nullptr;
   const Event &write = trace.events[earlier.back()];
   // Under another name, the buffer may hold what an earlier iteration filled
-  // in.
-  if (stripViews(write.value) != stripViews(read.value))
+  // in. And the elements of two views of bytes need not line up.
+  auto keepsElements = [](Operation *view) {
+    return !isa<memref::ViewOp>(view);
+  };
+  if (stripViews(write.value, keepsElements) !=
+      stripViews(read.value, keepsElements))
     return nullptr;
   if (write.buffer != read.buffer || write.when != write.reach ||
       !matchFill(write.op) ||
