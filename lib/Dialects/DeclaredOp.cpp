@@ -131,11 +131,13 @@ bool bufferlens::hasCredibleEffects(const OpDefinition &definition) {
     return false;
   if (!definition.has(OpDefinition::DeclaresEffects))
     return definition.has(OpDefinition::RecursiveEffects);
-  // An op that gives nothing and changes nothing would be of no use. Its author
-  // has marked an output as only read.
   Effects all = definition.effects;
   for (const OpField &field : definition.fields)
     all |= field.effects;
+  if (all & kOnOwnResource)
+    return false;
+  // An op that gives nothing and changes nothing would be of no use. Its author
+  // has marked an output as only read.
   return (all & ~kReads) || definition.has(OpDefinition::Terminator) ||
          !definition.getFields(OpField::Result).empty();
 }

@@ -59,11 +59,15 @@ private:
   const OpDefinition &op;
   FormatTokens tokens;
   std::vector<Binding> bindings;
+  /// Those of the first reading that fits.
+  std::optional<std::vector<Binding>> first;
   FormatMatch result;
   size_t furthest = 0;
   unsigned numSteps = 0;
   /// Whether some tokens were left to a parser in C++.
   bool hasGuessed = false;
+  /// Whether such a parser may take a name for an argument of a region.
+  bool mayDefineNames = false;
 };
 } // namespace
 
@@ -146,8 +150,8 @@ bool Matcher::matchList(const FormatElement &element, OpField::Count count,
                         size_t at, Next next) {
   const OpField *field = getField(element);
   bool isOwnType = element.kind == FormatElement::Types && field &&
-                   field->syntax == OpField::Custom && !skipItem(element, at);
-  if (count == OpField::Nested || (isOwnType && count == OpField::One))
+                   field->syntax == OpField::Custom && count == OpField::One;
+  if (count == OpField::Nested || (isOwnType && !skipItem(element, at)))
     return matchAnything(element, at, next);
 
   size_t numBound = bindings.size();
@@ -165,6 +169,9 @@ bool Matcher::matchList(const FormatElement &element, OpField::Count count,
   }
   bool isDone = (end > at || count != OpField::One) && next(end);
   bindings.resize(numBound);
+  // The short form of such a type may go on after its brackets: `<4>[2]`.
+  if (!isDone && !first && isOwnType && tokens[at].is('<'))
+    return matchAnything(element, at, next);
   return isDone;
 }
 
@@ -238,13 +245,14 @@ bool Matcher::matchAnything(const FormatElement &element, size_t at,
   if (llvm::count_if(element.children, isOperand) == 1 &&
       element.kind == FormatElement::Custom)
     owner = &*llvm::find_if(element.children, isOperand);
-  bool readsValues = isOperand(element) ||
-                     (element.kind == FormatElement::Custom &&
-                      llvm::any_of(element.children, [&](auto &child) {
-                        return isOperand(child) ||
-                               (child.kind == FormatElement::Field &&
-                                op.fields[child.field].kind == OpField::Region);
-                      }));
+  bool isCustom = element.kind == FormatElement::Custom;
+  bool readsRegion =
+      isCustom && llvm::any_of(element.children, [&](auto &child) {
+        return child.kind == FormatElement::Field &&
+               op.fields[child.field].kind == OpField::Region;
+      });
+  bool readsValues = isOperand(element) || readsRegion ||
+                     (isCustom && llvm::any_of(element.children, isOperand));
 
   size_t numBound = bindings.size();
   bool isDone = next(at);
@@ -255,6 +263,7 @@ bool Matcher::matchAnything(const FormatElement &element, size_t at,
         bindings.push_back({owner, tokens[at].getSpan()});
     if (!readsValues && bindings.size() > numBefore)
       break;
+    mayDefineNames |= readsRegion && bindings.size() > numBefore;
     fail(element, at);
     isDone = next(at);
   }
@@ -301,7 +310,6 @@ bool Matcher::match(const FormatElement &element, size_t at, Next next) {
 
 FormatMatch Matcher::run(const FormatElement &format,
                          function_ref<bool(const Token &)> mayEnd) {
-  std::optional<std::vector<Binding>> first;
   bool isAmbiguous = false;
   match(format, 0, [&](size_t at) {
     if (tokens[at].is("loc"))
@@ -316,7 +324,8 @@ FormatMatch Matcher::run(const FormatElement &format,
     return !hasGuessed || isAmbiguous;
   });
   result.furthest = tokens[furthest];
-  if (numSteps > kMaxSteps || isAmbiguous || (!first && hasGuessed))
+  if (numSteps > kMaxSteps || isAmbiguous || mayDefineNames ||
+      (!first && hasGuessed))
     return std::move(result);
   result.verdict = first ? FormatMatch::Fits : FormatMatch::DoesNotFit;
   result.bindings = first.value_or(std::vector<Binding>());
@@ -334,7 +343,10 @@ FormatMatch bufferlens::matchFormat(const OpDefinition &op,
   // The syntax tree only guesses where an op ends.
   auto mayEnd = [&](const Token &token) {
     Lexer rest(text, token.offset);
+    // In a region with a default dialect, any word may name an op.
+    Lexer head = rest;
     return token.is(Token::End) || token.is('}') || startsOp(rest) ||
+           (token.startsLine && readOpHead(head).name.is(Token::Word)) ||
            startsAlias(rest) || skipBlockLabel(rest);
   };
   bool lacksBrace = llvm::any_of(statement.regions, [](const RegionSyntax &r) {

@@ -61,7 +61,10 @@ FormatTokens::End FormatTokens::skipBrackets(size_t at, char opening) const {
 }
 
 FormatTokens::End FormatTokens::skipParameters(size_t at) const {
-  return (*this)[at + 1].is('<') ? ends[at + 1] : at + 1;
+  // After a space, the brackets belong to what follows.
+  const Token &next = (*this)[at + 1];
+  return next.is('<') && next.offset == (*this)[at].getEnd() ? ends[at + 1]
+                                                             : at + 1;
 }
 
 static bool isScalarType(StringRef word) {

@@ -34,11 +34,22 @@ static std::string getElementType(StringRef type) {
              : "";
 }
 
+/// Whether a `custom<...>` reads the field's type.
+static bool leavesTypeToCode(const FormatElement &element, unsigned field) {
+  return llvm::any_of(element.children, [&](const FormatElement &child) {
+    if (element.kind != FormatElement::Custom)
+      return leavesTypeToCode(child, field);
+    return child.kind == FormatElement::Types &&
+           (child.children.front().kind == FormatElement::AllFields ||
+            child.children.front().field == field);
+  });
+}
+
 namespace {
 class Reader {
 public:
-  Reader(const OpDefinition &op, StringRef text)
-      : op(op), text(text), types(op.fields.size()) {}
+  Reader(const OpDefinition &op, const FormatElement &format, StringRef text)
+      : op(op), format(format), text(text), types(op.fields.size()) {}
   OpReading run(const FormatMatch &match, size_t numResults);
 
 private:
@@ -51,6 +62,7 @@ private:
   void compare(size_t numValues, StringRef noun, size_t numTypes);
 
   const OpDefinition &op;
+  const FormatElement &format;
   StringRef text;
   OpReading reading;
   /// By field.
@@ -141,6 +153,8 @@ std::string Reader::inferType(unsigned index, size_t position) const {
   const OpField &field = op.fields[index];
   if (!field.fixedType.empty())
     return field.fixedType;
+  if (leavesTypeToCode(format, index))
+    return "";
   for (unsigned other : field.sameTypeAs)
     if (!types[other].empty())
       return types[other][std::min(position, types[other].size() - 1)];
@@ -169,8 +183,10 @@ OpReading Reader::run(const FormatMatch &match, size_t numResults) {
   return std::move(reading);
 }
 
-OpReading bufferlens::readOp(const OpDefinition &op, const FormatMatch &match,
-                             StringRef text, size_t numResults) {
+OpReading bufferlens::readOp(const OpDefinition &op,
+                             const FormatElement &format,
+                             const FormatMatch &match, StringRef text,
+                             size_t numResults) {
   assert(match.verdict == FormatMatch::Fits);
-  return Reader(op, text).run(match, numResults);
+  return Reader(op, format, text).run(match, numResults);
 }

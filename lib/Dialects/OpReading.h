@@ -25,8 +25,8 @@ struct OpReading {
 };
 
 /// The match must fit.
-OpReading readOp(const OpDefinition &op, const FormatMatch &match,
-                 StringRef text, size_t numResults);
+OpReading readOp(const OpDefinition &op, const FormatElement &format,
+                 const FormatMatch &match, StringRef text, size_t numResults);
 
 /// The field of each of `count` operands or results; absent for all if several
 /// fields are variadic, or if the count cannot be right.

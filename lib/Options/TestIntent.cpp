@@ -122,7 +122,10 @@ void IntentReader::readTool(Words words, bool isNegated, bool readsFile) {
     verifiesPasses |= isNegated || !isOptProgram(words.front()) ||
                       !onlyParses(words.drop_front());
   }
-  if (readsFile && (isNegated || printsErrors))
+  bool ignoresErrors = llvm::any_of(words, [](StringRef word) {
+    return word.ends_with("verify-diagnostics=only-expected");
+  });
+  if (readsFile && (isNegated || printsErrors || ignoresErrors))
     mustRefuseFile = true;
   else if (readsFile && !verifies && isOptProgram(words.front()) &&
            !hasFlag(words, "mlir-very-unsafe-disable-verifier-on-parsing"))

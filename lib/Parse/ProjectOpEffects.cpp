@@ -50,6 +50,19 @@ static Fields findGenericFields(const OpDefinition &definition, Operation *op) {
                                                : Fields(op->getNumOperands());
 }
 
+/// Whether an integer may be the address of a buffer that the op leaves alone.
+static bool mayGiveAddress(Operation *op, ArrayRef<Value> operands,
+                           ArrayRef<Effects> effects) {
+  auto holdsAddress = [](Type type) {
+    return type.isIndex() || type.isInteger(32) || type.isInteger(64);
+  };
+  return llvm::any_of(op->getResultTypes(), holdsAddress) &&
+         llvm::any_of(llvm::zip(operands, effects), [](auto pair) {
+           auto [operand, own] = pair;
+           return isa<BaseMemRefType>(operand.getType()) && own == 0;
+         });
+}
+
 /// Absent if the op must stay opaque.
 std::optional<ProjectOpReader::Plan>
 ProjectOpReader::plan(Operation *op, const SourceMap &map) const {
@@ -96,7 +109,8 @@ ProjectOpReader::plan(Operation *op, const SourceMap &map) const {
       failed(findEffects(definition, OpField::Operand, plan.operands,
                          operandFields, plan.effects.onOperands)) ||
       failed(findEffects(definition, OpField::Result, op->getResults(),
-                         resultFields, plan.effects.onResults)))
+                         resultFields, plan.effects.onResults)) ||
+      mayGiveAddress(op, plan.operands, plan.effects.onOperands))
     return std::nullopt;
 
   // Its attributes were not parsed, so their text tells two such ops apart.

@@ -23,7 +23,7 @@ std::optional<Finding> ProjectOpReader::read(const Statement &statement) {
     size_t numResults = 0;
     for (const OpHead::ResultGroup &group : statement.head.results)
       numResults += group.count;
-    OpReading reading = readOp(op, match, text, numResults);
+    OpReading reading = readOp(op, *format->second, match, text, numResults);
     if (reading.miscount.empty()) {
       readings[name.offset] = std::move(reading);
       return std::nullopt;
@@ -38,6 +38,17 @@ std::optional<Finding> ProjectOpReader::read(const Statement &statement) {
   error.message += "; write it as: " + showForm(op, *format->second).text;
   faulty.insert(name.offset);
   return error;
+}
+
+bool ProjectOpReader::holdsNoOps(const Statement &statement) const {
+  const Token &name = statement.head.name;
+  if (auto found = ops.definitions.find(name.getName());
+      found != ops.definitions.end())
+    return found->second.getFields(OpField::Region).empty();
+  // These may name the op of their body, in braces straight after their own
+  // name.
+  return (name.is("linalg.map") || name.is("linalg.reduce")) &&
+         Lexer(text, name.getEnd()).next().is('{');
 }
 
 const OpReading *ProjectOpReader::findReading(size_t name) const {

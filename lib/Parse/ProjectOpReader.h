@@ -40,6 +40,8 @@ public:
     auto near = ops.nearNames.find(name.getName());
     return near != ops.nearNames.end() && !near->second.empty();
   }
+  /// Whether the op has no region, whatever its braces look like.
+  bool holdsNoOps(const Statement &statement) const;
   /// Returns the error of an op that it defines, if there is one.
   std::optional<Finding> read(const Statement &statement);
   /// Whether its text was found to fit its format.

@@ -64,7 +64,9 @@ void Recovery::noteAliases() {
 /// `isRefused` is set if its dialect is loaded and lacks it.
 bool Recovery::patchProjectOp(const Statement &statement, bool isRefused) {
   const Token &name = statement.head.name;
-  if (!isRefused && !isForeignOp(statement))
+  const Statement *parent = parents.lookup(&statement);
+  if ((!isRefused && !isForeignOp(statement)) ||
+      (parent && projectOps.holdsNoOps(*parent)))
     return false;
   if (projectOps.defines(name)) {
     if (std::optional<Finding> error = projectOps.read(statement))

@@ -20,7 +20,9 @@ static bool namesForeignDialect(const DialectRegistry &registry,
       continue;
     StringRef name = token.getName().drop_front(hasSigil);
     StringRef dialect = name.split('.').first;
-    if ((dialect != name || (hasSigil && lexer.peek().is('<'))) &&
+    // A generic op need have no dialect at all.
+    if ((dialect != name ||
+         (!token.is(Token::Word) && lexer.peek().is(hasSigil ? '<' : '('))) &&
         dialect != "builtin" && !registry.getDialectAllocator(dialect))
       return true;
   }

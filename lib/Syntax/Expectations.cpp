@@ -1,10 +1,21 @@
 #include "Syntax/Expectations.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace bufferlens;
 
 static constexpr llvm::StringLiteral kExpected = "expected-";
+
+/// The end of the line that `--verify-diagnostics` reads; empty if none.
+static StringRef findWellFormed(StringRef line) {
+  static const llvm::Regex form(
+      "expected-(error|warning|remark|note)(-re)? *"
+      "(@(above|below|unknown|[-+][0-9]+))? *[{][{].*[}][}]$");
+  SmallVector<StringRef> parts;
+  return line.contains(kExpected) && form.match(line, &parts) ? parts.front()
+                                                              : "";
+}
 
 /// The start of the line that a designator points at, from the one at `line`.
 static std::optional<size_t> findExpectedLine(StringRef text, size_t line,
@@ -20,7 +31,7 @@ static std::optional<size_t> findExpectedLine(StringRef text, size_t line,
   designator = designator.ltrim();
   if (designator == "above" || designator == "below") {
     while (step(designator == "below"))
-      if (!text.slice(line, findLineEnd(text, line)).contains(kExpected))
+      if (findWellFormed(text.slice(line, findLineEnd(text, line))).empty())
         return line;
     return std::nullopt;
   }
@@ -37,8 +48,12 @@ static std::optional<size_t> findExpectedLine(StringRef text, size_t line,
 
 static std::optional<Expectation> readExpectation(StringRef text,
                                                   Span comment) {
-  size_t begin = comment.begin + comment.of(text).find(kExpected);
-  Expectation read{{begin, comment.end}};
+  StringRef wellFormed = findWellFormed(comment.of(text));
+  size_t begin = wellFormed.empty()
+                     ? comment.begin + comment.of(text).find(kExpected)
+                     : comment.end - wellFormed.size();
+  Expectation read{.span = {begin, comment.end},
+                   .isWellFormed = !wellFormed.empty()};
   StringRef rest = read.span.of(text).drop_front(kExpected.size());
   read.isError = rest.consume_front("error");
   if (!read.isError && !rest.consume_front("warning") &&
@@ -52,7 +67,6 @@ static std::optional<Expectation> readExpectation(StringRef text,
   read.designator = {at, at + designator.size()};
   read.line = findExpectedLine(text, findLineStart(text, begin), designator);
   rest = rest.drop_front(designator.size()).ltrim();
-  read.isWellFormed = rest.starts_with("{{") && rest.ends_with("}}");
   read.message = rest.split("{{").second.rsplit("}}").first;
   return read;
 }
@@ -67,16 +81,18 @@ bufferlens::readExpectations(const Document &document) {
   return expectations;
 }
 
-void bufferlens::dropExpectedErrors(StringRef text,
-                                    ArrayRef<Expectation> expectations,
-                                    std::vector<Finding> &findings) {
+std::vector<Span>
+bufferlens::dropExpectedErrors(StringRef text,
+                               ArrayRef<Expectation> expectations,
+                               std::vector<Finding> &findings) {
   std::vector<Span> lines;
   std::vector<StringRef> messages;
   for (const Expectation &expected : expectations) {
     if (expected.isError && expected.line)
       lines.push_back({*expected.line, findNextLine(text, *expected.line)});
     else if (expected.isError)
-      messages.push_back(expected.message);
+      messages.push_back(expected.isRegex ? expected.message.split("{{").first
+                                          : expected.message);
   }
   llvm::sort(lines);
   auto isExpected = [&](const Finding &finding) {
@@ -89,9 +105,14 @@ void bufferlens::dropExpectedErrors(StringRef text,
       return StringRef(finding.message).contains(message);
     });
   };
+  std::vector<Span> dropped;
   std::erase_if(findings, [&](const Finding &finding) {
-    return finding.severity == Severity::Error && isExpected(finding);
+    if (finding.severity != Severity::Error || !isExpected(finding))
+      return false;
+    dropped.push_back(finding.span);
+    return true;
   });
+  return dropped;
 }
 
 /// Where `piece` of the text starts after the edits: in place, or in the new

@@ -25,9 +25,11 @@ struct Expectation {
 /// In order.
 std::vector<Expectation> readExpectations(const Document &document);
 
-/// Drops the errors that an `expected-error` announces.
-void dropExpectedErrors(StringRef text, ArrayRef<Expectation> expectations,
-                        std::vector<Finding> &findings);
+/// Drops the errors that an `expected-error` announces, and returns where they
+/// were.
+std::vector<Span> dropExpectedErrors(StringRef text,
+                                     ArrayRef<Expectation> expectations,
+                                     std::vector<Finding> &findings);
 
 /// `edits`, with those that keep each `@+N`, `@-N`, `@above` and `@below` on
 /// its op where they add or remove lines. Applying it twice changes nothing.

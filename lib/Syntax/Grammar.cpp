@@ -67,7 +67,8 @@ bool bufferlens::startsOp(Lexer lexer) {
     return !head.results.empty() && next.startsLine &&
            (next.is('}') || lexer.peek().is('='));
   if (head.name.is(Token::String))
-    return name.contains('.') && next.is('(');
+    return next.is('(') && (name.contains('.') || !head.results.empty() ||
+                            head.name.startsLine);
   if (!head.results.empty())
     return name.contains('.') || isShortOpName(name) || next.is(Token::Value);
   if (next.isAnyOf("=,>)]"))

@@ -220,21 +220,29 @@ void Indexer::findOpFiles(TableGenIndex &index) {
           visit(file, def);
   };
   llvm::StringMap<std::set<StringRef>> dialectsByDef;
-  forEachDef(&Lineage::isDialect, [&](const File &file,
-                                      const Declaration &def) {
-    StringRef name = def.nameField.empty() ? def.firstString : def.nameField;
-    dialectsByDef[def.name].insert(name);
-    // A dialect may have types and no op.
-    if (isOwn(file))
-      index.dialects[name.str()];
-  });
+  forEachDef(&Lineage::isDialect,
+             [&](const File &file, const Declaration &def) {
+               StringRef name = def.nameField.empty() && !def.strings.empty()
+                                    ? def.strings.front()
+                                    : def.nameField;
+               dialectsByDef[def.name].insert(name);
+               // A dialect may have types and no op.
+               if (isOwn(file))
+                 index.dialects[name.str()];
+             });
   forEachDef(&Lineage::isOp, [&](const File &file, const Declaration &def) {
     if (!isOwn(file))
       return;
     for (StringRef argument : trace(def).arguments)
-      for (StringRef dialect : dialectsByDef.lookup(argument))
-        index.dialects[dialect.str()].opFiles[file.path.str()].push_back(
-            def.firstString.str());
+      for (StringRef dialect : dialectsByDef.lookup(argument)) {
+        auto &mnemonics =
+            index.dialects[dialect.str()].opFiles[file.path.str()];
+        mnemonics.insert(mnemonics.end(), def.strings.begin(),
+                         def.strings.end());
+        // Then it may have any name.
+        if (def.strings.empty())
+          mnemonics.emplace_back();
+      }
   });
 }
 

@@ -34,7 +34,7 @@ struct TableGenInput {
 };
 
 struct DialectFiles {
-  /// The files that seem to define ops of it, with the mnemonics of these.
+  /// The files that seem to define ops of it, with what may be their mnemonics.
   std::map<std::string, std::vector<std::string>> opFiles;
   /// Those files, and all that include one, since a fragment does not parse
   /// alone. The inputs that hold the most come first.

@@ -16,7 +16,9 @@ enum Effect : Effects {
   kAllocates = 4,
   kFrees = 8,
   /// With `kAllocates`: until the allocation scope ends.
-  kOnStack = 16
+  kOnStack = 16,
+  /// They may be those of a lock or an arena, and not of the heap.
+  kOnOwnResource = 32
 };
 
 /// An operand, attribute, result, region or successor.

@@ -84,10 +84,11 @@ static Effects readEffects(const Record &owner, StringRef list) {
             .Case("Allocate", kAllocates)
             .Case("Free", kFrees)
             .Default(kWrites);
-    if (kind == kAllocates &&
-        getString(effect, "resource")
-            .ends_with("AutomaticAllocationScopeResource"))
-      kind |= kOnStack;
+    StringRef resource = dropNamespace(getString(effect, "resource"));
+    if (resource == "AutomaticAllocationScopeResource")
+      kind |= kind == kAllocates ? kOnStack : 0;
+    else if (resource != "DefaultResource")
+      kind |= kOnOwnResource;
     effects |= kind;
   }
   return effects;
@@ -115,7 +116,8 @@ static std::string readBuiltType(StringRef call) {
 
 static OpField::Syntax readOwnSyntax(const Record &definition) {
   StringRef format = getString(definition, "assemblyFormat").trim();
-  return format.starts_with("`<`") && format.ends_with("`>`")
+  return format.starts_with("`<`") && format.ends_with("`>`") &&
+                 format.count("`>`") == 1
              ? OpField::Bracketed
              : OpField::Custom;
 }

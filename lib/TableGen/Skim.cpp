@@ -61,8 +61,8 @@ void Skimmer::readHead(Declaration &declaration) {
       return;
     depth += static_cast<int>(token == "<") - static_cast<int>(token == ">");
     isInParents |= token == ":" && depth == 0;
-    if (isInParents && isString() && declaration.firstString.empty())
-      declaration.firstString = getString();
+    if (isInParents && isString() && !getString().empty())
+      declaration.strings.push_back(getString());
     else if (isInParents && isNamePart(token.front()))
       (depth == 0 ? declaration.parents : declaration.arguments)
           .push_back(token);

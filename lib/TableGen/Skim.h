@@ -15,8 +15,8 @@ struct Declaration {
   SmallVector<StringRef, 2> parents;
   /// The names among the arguments of its parents.
   SmallVector<StringRef, 2> arguments;
-  /// The first string among these, which for an op is its mnemonic.
-  StringRef firstString;
+  /// The strings among these. One of an op's is its mnemonic.
+  SmallVector<StringRef, 1> strings;
   /// The string after `let name =`.
   StringRef nameField;
 };

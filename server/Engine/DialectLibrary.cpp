@@ -139,7 +139,8 @@ std::string OpCatalog::encodeUsed(StringRef text) const {
     const LoadedDialect *dialect = project->find(getDialect(op));
     if (const OpDefinition *definition = project->findOp(op)) {
       (used.definitions[op.str()] = *definition).description.clear();
-    } else if (dialect && !dialect->findFailure(op)) {
+    } else if (dialect && !dialect->findFailure(op) &&
+               !dialect->mnemonics.contains(op.split('.').second)) {
       SmallVector<StringRef> names(llvm::make_first_range(dialect->ops));
       used.nearNames[op.str()] = findNearNames(op, names);
     }

@@ -81,8 +81,10 @@ bool DialectLoader::load(const Names &names) {
     auto [entry, isNew] = dialects.try_emplace(name);
     Progress &progress = entry->second;
     if (isNew) {
-      for (const auto &[file, mnemonics] : files->second.opFiles)
+      for (const auto &[file, mnemonics] : files->second.opFiles) {
         progress.missing.insert(file);
+        progress.dialect.mnemonics.insert_range(mnemonics);
+      }
       readMissing(entry->first, progress);
     }
     isDone &= progress.numRunning == 0;

@@ -6,6 +6,7 @@
 #include "TableGen/Index.h"
 #include "TableGen/OpDefinition.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Chrono.h"
 
 #include <set>
@@ -26,6 +27,8 @@ struct LoadedDialect {
   std::map<std::string, OpDefinition, std::less<>> ops;
   /// By file.
   std::map<std::string, Failure> failures;
+  /// Also those of ops that an `#ifdef` hides, which are no typos.
+  llvm::StringSet<> mnemonics;
 };
 
 class DialectLoader {

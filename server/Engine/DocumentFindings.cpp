@@ -141,14 +141,29 @@ void DocumentCheck::applyVerdicts(std::vector<Finding> &findings) const {
 }
 
 void DocumentCheck::applyStrictParses(std::vector<Finding> &findings) const {
+  if (strictParses.empty())
+    return;
   const Outline &outline = getOutline();
+  auto findSplit = [&](Span span) {
+    return outline.getScope(outline.findItem(span.begin)).split;
+  };
+  auto isOfMlir = [](const Finding &finding) {
+    return getOrigin(finding) == FindingOrigin::Mlir;
+  };
+  std::vector<Finding> refusals;
+  llvm::copy_if(findings, std::back_inserter(refusals), isOfMlir);
+  llvm::SmallDenseSet<unsigned> refusedAsExpected;
+  for (Span span :
+       dropExpectedErrors(document->getText(), expectations, refusals))
+    refusedAsExpected.insert(findSplit(span));
+
   llvm::SmallDenseSet<unsigned> failingAsExpected;
   for (const auto &[split, entry] : strictParses) {
     if (!entry->outcome || !entry->outcome->result)
       continue;
     // Only the project's own parser knows where such a split stops.
     if (!*entry->outcome->result) {
-      if (intent.verifiesParserOnly)
+      if (intent.verifiesParserOnly || refusedAsExpected.contains(split))
         failingAsExpected.insert(split);
       continue;
     }
@@ -161,9 +176,8 @@ void DocumentCheck::applyStrictParses(std::vector<Finding> &findings) const {
       llvm::append_range(findings, verdict.unmet);
   }
   std::erase_if(findings, [&](const Finding &finding) {
-    return getOrigin(finding) == FindingOrigin::Mlir &&
-           failingAsExpected.contains(
-               outline.getScope(outline.findItem(finding.span.begin)).split);
+    return isOfMlir(finding) &&
+           failingAsExpected.contains(findSplit(finding.span));
   });
 }
 

@@ -121,6 +121,7 @@ class IntendedErrors(unittest.TestCase):
             "RUN: cat %s | not --crash acme-opt",
             "RUN: mlir-opt %s\n// XFAIL: *",
             "RUN: xdsl-opt %s --parsing-diagnostics | filecheck %s",
+            "RUN: mlir-opt %s --verify-diagnostics=only-expected",
         ]:
             with self.subTest(line):
                 self.assertEqual(rules(f"// {line}\n{BROKEN}"), [])
@@ -144,6 +145,9 @@ class IntendedErrors(unittest.TestCase):
         foreign = "// expected-error @+1 {{no}}\nacme.op\n" + BROKEN
         self.assertEqual(rules(VERIFY + foreign), [])
         self.assertEqual(rules(VERIFY.replace("%s", "%s --cse") + foreign), ["syntax"])
+        for op in ("acme.op", "op"):
+            text = f'"{op}"() : () -> ()\n{first}{BROKEN}'
+            self.assertEqual(rules(VERIFY.replace("%s", "%s --cse") + text), [])
 
 
 class StaleExpectations(unittest.TestCase):
@@ -156,6 +160,10 @@ class StaleExpectations(unittest.TestCase):
             (load() + load("g", index="%i"), [8]),
             (load(index="%i") + "// -----\n" + load(), [3]),
             (load(index="%i").replace("}}", "}} once"), []),
+            (load(where="@below").replace("] :", '] {note = "unexpected-rank"} :'), []),
+            (load().replace("// expected", "// unexpected-rank: expected"), []),
+            (load(index="%i", where="@1"), []),
+            (load(index="%i", where="@ +1"), []),
         ]:
             for newline in ("\n", "\r\n"):
                 with self.subTest(text, newline=newline):
