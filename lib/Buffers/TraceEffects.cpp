@@ -332,9 +332,8 @@ void Tracer::runEffects(MemoryEffectOpInterface op) {
     if (!isBuffer(operand) || !seen.insert(operand).second)
       continue;
     unsigned use = uses.lookup(operand);
-    if (isa<memref::PrefetchOp>(op))
-      use = Summary::MayRead;
-    else if (!use && isa<DestinationStyleOpInterface>(*op))
+    if (isa<memref::PrefetchOp>(op) ||
+        (!use && isa<DestinationStyleOpInterface>(*op)))
       use = Summary::MayRead;
     else if (!use && !effects.empty())
       use = unnamed | Summary::Keeps;

@@ -4,6 +4,8 @@
 #include "Support/Finding.h"
 #include "Syntax/SyntaxTree.h"
 
+#include "mlir/IR/Operation.h"
+
 namespace bufferlens {
 
 /// For an op that its dialect, which is loaded, does not have.

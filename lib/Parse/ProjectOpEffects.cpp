@@ -3,6 +3,8 @@
 
 #include "Dialects/DeclaredOp.h"
 
+#include "mlir/IR/BuiltinTypes.h"
+
 using namespace bufferlens;
 
 struct ProjectOpReader::Plan {

@@ -1,8 +1,8 @@
 # Built only on request, since it compiles these layers again with sanitizers.
 file(GLOB fuzzed_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/Support/*.cpp
   ${PROJECT_SOURCE_DIR}/lib/Syntax/*.cpp ${PROJECT_SOURCE_DIR}/lib/Dialects/*.cpp
-  ${PROJECT_SOURCE_DIR}/lib/Parse/*.cpp)
-list(FILTER fuzzed_sources EXCLUDE REGEX "/(Bytecode|Diff|Irdl)\\.cpp$")
+  ${PROJECT_SOURCE_DIR}/lib/Parse/*.cpp ${PROJECT_SOURCE_DIR}/lib/TableGen/Form*.cpp)
+list(FILTER fuzzed_sources EXCLUDE REGEX "/(Bytecode|Diff)\\.cpp$")
 add_executable(bufferlens-fuzz EXCLUDE_FROM_ALL FuzzSource.cpp ${fuzzed_sources})
 target_include_directories(bufferlens-fuzz PRIVATE ${PROJECT_SOURCE_DIR}/lib ../unit)
 target_include_directories(bufferlens-fuzz SYSTEM PRIVATE
