@@ -287,11 +287,15 @@ void DocumentCheck::finishBuffers(unsigned unit) {
 }
 
 /// Returns whether its job is still to be submitted.
-bool DocumentCheck::awaitSlow(CachedReport &report) {
+bool DocumentCheck::awaitSlow(CachedReport &report, bool isDeferred) {
   if (report.outcome)
     return false;
   ++numSlow;
-  await(report, [this] { --numSlow; });
+  numDeferred += isDeferred;
+  await(report, [this, isDeferred] {
+    --numSlow;
+    numDeferred -= isDeferred;
+  });
   return !report.job;
 }
 
@@ -299,7 +303,7 @@ void DocumentCheck::submitLater(std::shared_ptr<CachedReport> &report,
                                 unsigned unit, uint64_t key, CheckKind kind) {
   report = setup.cache->get<CheckJob>(getPlan(unit).getHash(),
                                       llvm::hash_combine(key, kind));
-  if (awaitSlow(*report))
+  if (awaitSlow(*report, /*isDeferred=*/true))
     timers.push_back(setup.pool->getLoop().after(
         setup.slowDelay, [this, &report, unit, kind] {
           if (!report->job && !report->outcome)

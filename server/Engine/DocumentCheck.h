@@ -65,6 +65,7 @@ public:
   /// Units without their buffer findings, and slow analyses under way.
   size_t getNumUnchecked() const { return numUnchecked; }
   size_t getNumSlow() const { return numSlow; }
+  bool expectsMoreSoon() const { return numSlow > numDeferred; }
   bool isComplete() const { return numUnchecked == 0 && numSlow == 0; }
 
   /// What is known so far, in order, as the settings and comments want it.
@@ -131,7 +132,7 @@ private:
   void checkBuffers(unsigned unit);
   void finishBuffers(unsigned unit);
   void checkSlowly(unsigned unit);
-  bool awaitSlow(CachedReport &report);
+  bool awaitSlow(CachedReport &report, bool isDeferred = false);
   void submitLater(std::shared_ptr<CachedReport> &report, unsigned unit,
                    uint64_t key, CheckKind kind);
   void checkExpectations();
@@ -168,6 +169,8 @@ private:
   std::vector<Handle> timers;
   size_t numUnchecked = 0;
   size_t numSlow = 0;
+  /// Those of them that start only after a pause in typing.
+  size_t numDeferred = 0;
 };
 
 } // namespace bufferlens

@@ -150,7 +150,11 @@ void OpenDocument::onProgress() {
     endProgress();
     return;
   }
-  if (check->getNumUnchecked() == 0 && std::exchange(awaitsBuffers, false))
+  bool hasNewBuffers =
+      check->getNumUnchecked() == 0 && std::exchange(awaitsBuffers, false);
+  if (hasNewBuffers && !check->expectsMoreSoon())
+    publish();
+  else if (hasNewBuffers)
     publishTimer = loop.after(kWaitForBufferization, [this] { publish(); });
   else if (!publishTimer)
     publishTimer = loop.after(kPublishInterval, [this] { publish(); });
