@@ -57,6 +57,7 @@ private:
   bool mayDrop(OpOperand &use) const;
   void followUses(Value value);
   void followOutputs(Operation *op);
+  void followOutput(linalg::LinalgOp op, unsigned index);
   void followBuffer(const Event &write);
   void followOperand(OpOperand &use);
 
@@ -65,6 +66,7 @@ private:
   bool isSeen = false;
   SmallVector<OpOperand *> pending;
   SmallPtrSet<const void *, 16> visited;
+  DenseSet<EventId> visitedWrites;
 };
 } // namespace
 
@@ -147,6 +149,17 @@ void Observer::followOutputs(Operation *op) {
       followUses(result);
 }
 
+void Observer::followOutput(linalg::LinalgOp op, unsigned index) {
+  if (index < op->getNumResults())
+    return followUses(op->getResult(index));
+  for (EventId id : trace.getEvents(op))
+    if (const Event &write = trace.events[id];
+        write.action == Action::Write &&
+        write.value == op.getDpsInits()[index] &&
+        visitedWrites.insert(id).second)
+      followBuffer(write);
+}
+
 void Observer::followOperand(OpOperand &use) {
   Operation *user = use.getOwner();
   Operation *parent = user->getParentOp();
@@ -172,8 +185,8 @@ void Observer::followOperand(OpOperand &use) {
              use.get() !=
                  getElementInBody(holder, *holder.getDpsInitOperand(
                                               use.getOperandNumber()))) {
-    if (holder && use.getOperandNumber() < parent->getNumResults())
-      followUses(parent->getResult(use.getOperandNumber()));
+    if (holder && use.getOperandNumber() < holder.getNumDpsInits())
+      followOutput(holder, use.getOperandNumber());
     else
       followOutputs(parent);
   }

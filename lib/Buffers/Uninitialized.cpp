@@ -5,6 +5,7 @@
 #include "Buffers/Observation.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace bufferlens;
 
@@ -86,6 +87,22 @@ bool ReadFinder::runsInEveryIteration(const Event &event) const {
   const LoopRun *loop = findOutermostLoop(event);
   return !loop ||
          event.when.forgetTermsAfter(loop->lastOuterTerm) == event.when;
+}
+
+/// Whether a branch may leave out some iterations of any loop around the op,
+/// also of one that makes the buffer anew.
+static bool isSkippedInSomeIterations(Operation *op) {
+  SmallVector<Value> predicates;
+  for (op = op->getParentOp(); op; op = op->getParentOp()) {
+    auto loop = dyn_cast<LoopLikeOpInterface>(op);
+    if (!loop)
+      llvm::append_range(predicates, op->getOperands());
+    else if (!llvm::all_of(predicates, [&](Value value) {
+               return loop.isDefinedOutsideOfLoop(value);
+             }))
+      return true;
+  }
+  return false;
 }
 
 /// Whether the write may come before the first run of the read, or before any.
@@ -209,6 +226,7 @@ std::optional<UninitializedRead> ReadFinder::check(const Event &read) {
       written.clear();
       bool isSure =
           !isCopy && runsInEveryIteration(read) &&
+          !isSkippedInSomeIterations(read.op) &&
           collectWrites(read, /*inAnyIteration=*/true, written, fault.writes);
       gap = isSure ? coverage.findGap(written) : Coverage::NoneKnown;
     }

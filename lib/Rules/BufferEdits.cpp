@@ -3,6 +3,8 @@
 #include "Buffers/Order.h"
 #include "Buffers/Views.h"
 
+#include "mlir/Analysis/SliceAnalysis.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -102,6 +104,17 @@ void bufferlens::assumeNoOtherThread(Fix &fix, const Trace &trace, BufferId id,
   }
 }
 
+bool bufferlens::givesAffineSymbol(Value buffer) {
+  auto isAffine = [](Operation *op) {
+    return isa_and_present<affine::AffineDialect>(op->getDialect());
+  };
+  SetVector<Operation *> users;
+  for (Operation *user : buffer.getUsers())
+    if (isa<memref::DimOp>(user))
+      getForwardSlice(user, &users);
+  return llvm::any_of(users, isAffine);
+}
+
 std::optional<Fix> bufferlens::buildMergeFix(const Trace &trace,
                                              const Merge &merge) {
   Fix fix{.keepsBehavior = true};
@@ -110,7 +123,8 @@ std::optional<Fix> bufferlens::buildMergeFix(const Trace &trace,
     bool isClone = copy->getNumResults() == 1;
     Value target = isClone ? copy->getResult(0) : copy->getOperand(1);
     Value source = findStandIn(copy->getOperand(0), target.getType());
-    if (!source)
+    bool isAtTopLevel = copy->getParentOp()->hasTrait<OpTrait::AffineScope>();
+    if (!source || (!isAtTopLevel && givesAffineSymbol(target)))
       return std::nullopt;
     if (!isClone)
       erased.push_back(target.getDefiningOp());

@@ -33,6 +33,10 @@ void claim(Fix &fix, const Trace &trace, BufferId buffer, Need need,
 void assumeNoOtherThread(Fix &fix, const Trace &trace, BufferId buffer,
                          const Event &event);
 
+/// Whether an affine op uses a size of `buffer`, which is a valid symbol only
+/// for some kinds of value.
+bool givesAffineSymbol(Value buffer);
+
 /// A fix without a title, or none if the types do not allow it.
 std::optional<Fix> buildMergeFix(const Trace &trace, const Merge &merge);
 

@@ -6,12 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from execution import flatten
+from tools import BUFFERLENS, run
 from trials import alarms_of, difference, execute_each, findings_and_fixed, single_fixes
 
 
 def problems_of(path):
     text = re.sub(r"(?m)^//.*", "", path.read_text())
     findings, fixed = findings_and_fixed(text)
+    # The pass does not validate its fixes, as `--fix` does.
+    simplified = run(BUFFERLENS, "preview", "--pipeline=bufferlens-simplify", "-", stdin=text.encode())
+    if simplified.returncode != 0:
+        return [simplified.stderr.decode()]
     versions = [text, fixed, *single_fixes(text, findings, safe=True)]
     before, *after = execute_each(versions, "", flatten)
     problems = [f"false alarm: {rule}" for rule in alarms_of(text, findings)]

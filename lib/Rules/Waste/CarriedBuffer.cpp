@@ -19,6 +19,7 @@
 // neither keep them nor see their address. After it, the result is a buffer
 // with the same contents, alignment and owner as before, and no other name.
 #include "Buffers/Views.h"
+#include "Rules/BufferEdits.h"
 #include "Rules/Waste/Moves.h"
 #include "Support/Bytes.h"
 

@@ -4,7 +4,6 @@
 #include "Buffers/FlowGraph.h"
 #include "Buffers/Views.h"
 
-#include "mlir/Analysis/SliceAnalysis.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
@@ -66,17 +65,6 @@ bufferlens::findViewsBefore(const LiveRanges &ranges, const LiveRange &range,
 
 bool bufferlens::fillsOnly(Operation *op, const LiveRange &range) {
   return matchFill(op) && stripViews(op->getOperands().back()) == range.origin;
-}
-
-bool bufferlens::givesAffineSymbol(Value buffer) {
-  auto isAffine = [](Operation *op) {
-    return isa_and_present<affine::AffineDialect>(op->getDialect());
-  };
-  SetVector<Operation *> users;
-  for (Operation *user : buffer.getUsers())
-    if (isa<memref::DimOp>(user))
-      getForwardSlice(user, &users);
-  return llvm::any_of(users, isAffine);
 }
 
 void bufferlens::moveFree(Rewrite &rewrite, const LiveRange &range,

@@ -30,10 +30,6 @@ findViewsBefore(const LiveRanges &ranges, const LiveRange &range,
 /// of a select or a block argument may write another buffer.
 bool fillsOnly(Operation *op, const LiveRange &range);
 
-/// Whether an affine op uses a size of `buffer`, which is a valid symbol only
-/// for some kinds of value.
-bool givesAffineSymbol(Value buffer);
-
 /// Frees the buffer at `place` instead.
 void moveFree(Rewrite &rewrite, const LiveRange &range, Place place);
 

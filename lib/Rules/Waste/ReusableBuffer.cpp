@@ -14,9 +14,12 @@
 // that reads each element of %a only to write that same element.
 #include "Buffers/Accesses.h"
 #include "Buffers/Views.h"
+#include "Rules/BufferEdits.h"
 #include "Rules/Waste/MemoryPlan.h"
 #include "Rules/Waste/Moves.h"
 #include "Support/Bytes.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 
 #include <map>
 
@@ -119,7 +122,9 @@ static Value findOverwritable(const LiveRange &old, const LiveRange &fresh) {
   auto type = cast<MemRefType>(fresh.origin.getType());
   if (!type.hasStaticShape())
     return input->get() == old.origin &&
-                   llvm::is_contained(op->getOperands(), fresh.origin)
+                   llvm::is_contained(op->getOperands(), fresh.origin) &&
+                   (affine::isTopLevelValue(old.origin) ||
+                    !givesAffineSymbol(fresh.origin))
                ? old.origin
                : nullptr;
   if (old.origin.getType() == type)
