@@ -64,10 +64,11 @@ Elements Elements::allOf(Type type) {
   all.keepsBase = all.keepsIndices = true;
   auto shaped = cast<ShapedType>(type);
   auto memref = dyn_cast<MemRefType>(type);
-  if (!shaped.hasRank() || (memref && !memref.isStrided()))
+  bool isPacked = !memref || memref.getLayout().isIdentity();
+  if (!shaped.hasRank() || (!isPacked && !memref.isStrided()))
     return all;
   all.setPackedShape(shaped.getShape());
-  if (!memref || memref.getLayout().isIdentity()) {
+  if (isPacked) {
     all.isDistinct = all.isPacked = all.startsAtBase = true;
     all.offset = 0;
     all.bufferSize = llvm::accumulate(shaped.getShape(), int64_t{1}, multiply);

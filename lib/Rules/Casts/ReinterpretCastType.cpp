@@ -19,7 +19,13 @@ using memref::ReinterpretCastOp;
 namespace {
 /// One number of the result, as the type has it and as the operands give it.
 struct Number {
-  std::string what;
+  std::string getName() const {
+    return dimension ? llvm::formatv("{0} in dimension {1}", what, *dimension)
+                     : what.str();
+  }
+
+  StringRef what;
+  std::optional<size_t> dimension;
   int64_t written;
   int64_t given;
 };
@@ -32,17 +38,18 @@ static SmallVector<Number> listNumbers(ReinterpretCastOp op) {
   auto add = [&](StringRef what, ArrayRef<int64_t> written,
                  ArrayRef<int64_t> given) {
     for (auto [dim, ours, theirs] : llvm::enumerate(written, given))
-      numbers.push_back(
-          {llvm::formatv("{0} in dimension {1}", what, dim), ours, theirs});
+      numbers.push_back({what, dim, ours, theirs});
   };
   add("size", op.getType().getShape(), op.getStaticSizes());
-  numbers.push_back({"offset", offset, op.getStaticOffsets()[0]});
+  numbers.push_back({"offset", std::nullopt, offset, op.getStaticOffsets()[0]});
   add("stride", strides, op.getStaticStrides());
   return numbers;
 }
 
 static bool isCheckable(ReinterpretCastOp op) {
-  return op && hasSoundOperands(op) && op.getType().isStrided();
+  // MLIR takes long to find that the identity layout is strided.
+  return op && hasSoundOperands(op) &&
+         (op.getType().getLayout().isIdentity() || op.getType().isStrided());
 }
 
 static std::optional<std::string> findContradiction(ReinterpretCastOp op) {
@@ -59,7 +66,7 @@ static std::optional<std::string> findContradiction(ReinterpretCastOp op) {
   for (const Number &n : listNumbers(op))
     if (ShapedType::isStatic(n.written) && n.written != n.given)
       return llvm::formatv(
-          "the {0} is {1}, not {2}", n.what,
+          "the {0} is {1}, not {2}", n.getName(),
           ShapedType::isStatic(n.given) ? std::to_string(n.given) : "dynamic",
           n.written);
   return std::nullopt;
@@ -129,7 +136,7 @@ static void check(RuleContext &context) {
     if (std::optional<std::string> why = findContradiction(op))
       report("contradicts its operands: " + *why, /*keepsBehavior=*/false);
     else if (std::optional<Number> hidden = findHiddenNumber(op))
-      report("is vaguer than its operands: the " + hidden->what + " is " +
+      report("is vaguer than its operands: the " + hidden->getName() + " is " +
                  Twine(hidden->given),
              /*keepsBehavior=*/true)
           .severity = Severity::Hint;
