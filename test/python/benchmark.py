@@ -150,7 +150,7 @@ def measure(program: Path, text: str, *figures: Callable[[Trial], float]) -> lis
 
 def faster(work: str, ours: float, peer: float) -> Row:
     ratio = f"{peer / ours:.1f} times faster" if ours < peer else f"{ours / peer:.1f} times the peer's"
-    return work, f"{ours * 1000:,.1f} ms", f"{peer * 1000:,.0f} ms", ratio
+    return work, f"{ours * 1000:,.1f} ms", f"{peer * 1000:,.1f} ms", ratio
 
 
 def opening(trial: Trial) -> float:
