@@ -8,6 +8,8 @@ DYNAMIC_LAYOUT = (None, None, None)
 
 
 def product(one, other):
+    if 0 in (one, other):
+        return 0
     return one * other if isinstance(one, int) and isinstance(other, int) else None
 
 
