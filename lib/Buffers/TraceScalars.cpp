@@ -1,15 +1,12 @@
-// The part of the tracer that decides which way branches go.
+// The part of the tracer that tells what is known of flags and numbers.
 #include "Buffers/Tracer.h"
 #include "Buffers/Views.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
-#include "llvm/Support/CheckedArithmetic.h"
 
 using namespace bufferlens;
 using arith::CmpIPredicate;
@@ -81,6 +78,12 @@ Term Tracer::getTerm(Value value) {
   return newTerm(Trust::Unsure, inputs);
 }
 
+Term Tracer::getTermOrConstant(OpFoldResult number) {
+  if (auto value = dyn_cast<Value>(number))
+    return getTerm(value);
+  return constantTerm(cast<IntegerAttr>(cast<Attribute>(number)).getInt());
+}
+
 /// The constant or the value that a size or a rank is known to be, or null.
 static OpFoldResult findKnownSize(Operation *op) {
   if (!isa<memref::DimOp, memref::RankOp, tensor::DimOp, tensor::RankOp>(op))
@@ -99,7 +102,8 @@ static OpFoldResult findKnownSize(Operation *op) {
   Operation *allocation = source.getDefiningOp();
   if (!isa_and_present<memref::AllocOp, memref::AllocaOp>(allocation))
     return {};
-  return allocation->getOperand(type.getDynamicDimIndex(dimension));
+  return getAsOpFoldResult(
+      allocation->getOperand(type.getDynamicDimIndex(dimension)));
 }
 
 /// Rules out the values that the op's result cannot have.
@@ -112,7 +116,7 @@ void Tracer::narrow(Term &term, Value result) {
   if (name.starts_with("min") || name.starts_with("max") || name == "select")
     term.trust = std::max(term.trust, Trust::Unsure);
   auto inferring = dyn_cast<InferIntRangeInterface>(op);
-  if (!inferring || !getTermWidth(result) ||
+  if (!inferring || getTermWidth(result) <= 1 ||
       !isa<arith::ArithDialect, index::IndexDialect>(op->getDialect()) ||
       !llvm::all_of(op->getOperands(), getTermWidth))
     return;
@@ -127,13 +131,13 @@ void Tracer::narrow(Term &term, Value result) {
     ranges.push_back(
         ConstantIntRanges::fromSigned(toBits(known.min), toBits(known.max)));
   }
-  inferring.inferResultRanges(
-      ranges, [&](Value value, const ConstantIntRanges &range) {
-        if (value != result || getTermWidth(result) == 1)
-          return;
-        term.min = range.smin().getSExtValue();
-        term.max = range.smax().getSExtValue();
-      });
+  inferring.inferResultRanges(ranges,
+                              [&](Value value, const ConstantIntRanges &range) {
+                                if (value != result)
+                                  return;
+                                term.min = range.smin().getSExtValue();
+                                term.max = range.smax().getSExtValue();
+                              });
 }
 
 /// Whether a load from it may give back what an earlier iteration has stored.
@@ -303,11 +307,8 @@ void Tracer::defineScalars(Operation *op) {
     if (std::optional<Cond> truth = evaluateLogic(op))
       return define(first, {.truth = *truth});
 
-  if (OpFoldResult size = findKnownSize(op)) {
-    std::optional<int64_t> constant = getConstantIntValue(size);
-    return define(first, {.term = constant ? constantTerm(*constant)
-                                           : getTerm(cast<Value>(size))});
-  }
+  if (OpFoldResult size = findKnownSize(op))
+    return define(first, {.term = getTermOrConstant(size)});
 
   auto getResultTerm = [&](Value result) {
     if (!op->isRegistered() || op->getNumRegions() != 0)
@@ -340,130 +341,4 @@ void Tracer::defineScalars(Operation *op) {
   for (Value result : op->getResults())
     if (!isBuffer(result))
       define(result, makeScalar(result, getResultTerm(result)));
-}
-
-/// The value or constant that an affine bound is, if it is just that.
-static std::optional<OpFoldResult> getPlainBound(affine::AffineBound bound) {
-  AffineMap map = bound.getMap();
-  if (map.isSingleConstant())
-    return getAsIndexOpFoldResult(map.getContext(),
-                                  map.getSingleConstantResult());
-  if (map.getNumResults() == 1 && bound.getNumOperands() == 1 &&
-      isa<AffineDimExpr, AffineSymbolExpr>(map.getResult(0)))
-    return OpFoldResult(bound.getOperand(0));
-  return std::nullopt;
-}
-
-Cond Tracer::runsAnotherIteration(LoopLikeOpInterface loop,
-                                  unsigned iterations) {
-  std::optional<OpFoldResult> from = loop.getSingleLowerBound();
-  std::optional<OpFoldResult> to = loop.getSingleUpperBound();
-  std::optional<OpFoldResult> step = loop.getSingleStep();
-  if (auto affine = dyn_cast<affine::AffineForOp>(*loop)) {
-    from = getPlainBound(affine.getLowerBound());
-    to = getPlainBound(affine.getUpperBound());
-  }
-  auto toTerm = [&](OpFoldResult bound) {
-    if (auto value = dyn_cast<Value>(bound))
-      return getTerm(value);
-    return constantTerm(cast<IntegerAttr>(cast<Attribute>(bound)).getInt());
-  };
-
-  Test ends{.low = Test::kMin, .loop = loop, .iterations = iterations};
-  auto counted = dyn_cast<scf::ForOp>(*loop);
-  if (from && to && step && !(counted && counted.getUnsignedCmp())) {
-    Term lower = toTerm(*from);
-    Term upper = toTerm(*to);
-    std::optional<int64_t> stride = iterations ? toTerm(*step).constant : 0;
-    if (std::optional<int64_t> covered =
-            stride ? llvm::checkedMulAdd<int64_t>(*stride, iterations,
-                                                  lower.constant.value_or(0))
-                   : std::nullopt) {
-      ends.term = lower.constant ? upper : subtract(upper, lower, true);
-      ends.high = *covered;
-      return !trace.conditions.get(ends);
-    }
-  }
-  ends.term =
-      combineTerms(loop->getOperands().drop_back(loop.getInits().size()));
-  ends.term.trust = std::max(ends.term.trust, Trust::Unsure);
-  Cond isOver = trace.conditions.get(ends);
-  if (iterations > 0)
-    trace.conditions.grant(isOver);
-  return !isOver;
-}
-
-/// The condition of the default, then that of each case.
-SmallVector<Cond, 2> Tracer::chooseCases(Value selector,
-                                         ArrayRef<int64_t> cases) {
-  Term term = getTerm(selector);
-  SmallVector<Cond, 2> choices{Cond::always()};
-  for (int64_t value : cases) {
-    Cond matches = trace.conditions.get(
-        {.term = term, .low = value, .high = value, .selector = selector});
-    choices.push_back(choices[0] & matches);
-    choices[0] = choices[0] - matches;
-  }
-  return choices;
-}
-
-/// For each edge, the paths that take it.
-SmallVector<Cond, 2> Tracer::chooseEdges(const Node &node) {
-  if (node.edges.size() <= 1)
-    return SmallVector<Cond, 2>(node.edges.size(), Cond::always());
-  Operation *op = node.branch;
-  SmallVector<Cond, 2> choices;
-  auto chooseRegion = [&](Cond enters, Region &region) {
-    for (const Edge &edge : node.edges)
-      choices.push_back(edge.region == &region ? enters : !enters);
-    return choices;
-  };
-
-  if (auto branch = dyn_cast_if_present<cf::CondBranchOp>(op)) {
-    Cond truth = getTruth(branch.getCondition());
-    return {truth, !truth};
-  }
-  if (auto branch = dyn_cast_if_present<scf::IfOp>(op))
-    return chooseRegion(getTruth(branch.getCondition()),
-                        branch.getThenRegion());
-  if (auto branch = dyn_cast_if_present<scf::ConditionOp>(op))
-    return chooseRegion(getTruth(branch.getCondition()),
-                        branch->getParentOp()->getRegion(1));
-  if (auto branch = dyn_cast_if_present<scf::IndexSwitchOp>(op)) {
-    SmallVector<Cond, 2> byRegion =
-        chooseCases(branch.getArg(), branch.getCases());
-    for (const Edge &edge : node.edges)
-      choices.push_back(byRegion[edge.region->getRegionNumber()]);
-    return choices;
-  }
-  if (auto branch = dyn_cast_if_present<cf::SwitchOp>(op);
-      branch && branch.getFlag().getType().getWidth() <= 64) {
-    SmallVector<int64_t> cases;
-    for (const APInt &value : branch.getCaseValuesAttr())
-      cases.push_back(value.getSExtValue());
-    return chooseCases(branch.getFlag(), cases);
-  }
-  if (op && op->getNumSuccessors() == 0 && node.edges.size() == 2) {
-    bool isLatch = op->hasTrait<OpTrait::IsTerminator>();
-    Operation *holder = isLatch ? op->getParentOp() : op;
-    auto loop = dyn_cast<LoopLikeOpInterface>(holder);
-    if (loop && holder->getNumRegions() == 1 && loop.getSingleInductionVar())
-      return chooseRegion(
-          runsAnotherIteration(
-              loop, isLatch ? loopStates[node.loop].iteration + 1 : 0),
-          holder->getRegion(0));
-    if (!isLatch && isa<affine::AffineIfOp>(op))
-      return chooseRegion(
-          trace.conditions.get({combineTerms(op->getOperands())}),
-          op->getRegion(0));
-  }
-
-  Cond rest = Cond::always();
-  for (size_t index = 1; index < node.edges.size(); ++index) {
-    Cond taken = newChoice(Trust::Unsure);
-    choices.push_back(rest & taken);
-    rest = rest - taken;
-  }
-  choices.push_back(rest);
-  return choices;
 }

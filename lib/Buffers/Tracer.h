@@ -101,16 +101,19 @@ private:
   bool isStopped();
   void buildTimelines();
 
-  // TraceScalars.cpp: conditions and the numbers that they test.
+  // TraceBranches.cpp: the paths that take each edge.
   SmallVector<Cond, 2> chooseEdges(const Node &node);
   SmallVector<Cond, 2> chooseCases(Value selector, ArrayRef<int64_t> cases);
   Cond runsAnotherIteration(LoopLikeOpInterface loop, unsigned iterations);
+
+  // TraceScalars.cpp: conditions and the numbers that they test.
   Cond compare(arith::CmpIOp op);
   Cond isSameBuffer(const Targets &a, const Targets &b);
   std::optional<Cond> evaluateLogic(Operation *op);
   void defineScalars(Operation *op);
   Term newTerm(Trust trust, uint64_t inputs = 0);
   Term getTerm(Value value);
+  Term getTermOrConstant(OpFoldResult number);
   Term combineTerms(ValueRange values);
   Term subtract(const Term &a, const Term &b, bool isSigned);
   Cond evaluateGuard(const Summary::Guard &guard, ValueRange arguments);
