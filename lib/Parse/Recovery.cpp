@@ -5,6 +5,7 @@
 #include "Dialects/MlirVersion.h"
 #include "Dialects/OtherReleases.h"
 #include "Dialects/RenamedOps.h"
+#include "Syntax/Grammar.h"
 
 #include "mlir/Support/DebugStringHelper.h"
 
@@ -233,16 +234,6 @@ bool Recovery::learnType(const ParseError &error) {
       .second;
 }
 
-/// Whether the values from `offset` on are followed by `=`, as results are.
-static bool startsWithResults(StringRef text, size_t offset) {
-  Lexer lexer(text, offset);
-  Token token = lexer.next();
-  while (token.is(Token::Value) || token.is(Token::Number) ||
-         token.isAnyOf(",:"))
-    token = lexer.next();
-  return token.is('=');
-}
-
 /// The op that the parser was in. The error's place does not tell: a half-typed
 /// op reads on into the next. Null after splitting a statement that was two.
 const Statement *Recovery::blame(ArrayRef<Statement> statements, size_t offset,
@@ -269,10 +260,11 @@ const Statement *Recovery::blame(ArrayRef<Statement> statements, size_t offset,
     }
     last = &statement;
     reached = parsed->second;
-    Token rest = Lexer(text, reached).next();
+    Lexer after(text, reached);
+    Token rest = after.peek();
     // Operands that the op's parser left over are no op of their own.
     if (isInside && !statement.isAlias && rest.offset < statement.span.end &&
-        rest.is(Token::Value) && !startsWithResults(text, rest.offset) &&
+        rest.is(Token::Value) && readOpHead(after).results.empty() &&
         !text.slice(reached, rest.offset).contains('\n'))
       return &statement;
     if (rest.offset < statement.span.end && !statement.isAlias &&
