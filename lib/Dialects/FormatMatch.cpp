@@ -238,19 +238,18 @@ bool Matcher::matchAnything(const FormatElement &element, size_t at,
   fail(element, at);
   // The values that it reads are known to be a field's if it has just that one.
   const FormatElement *owner = &element;
-  auto isOperand = [&](const FormatElement &child) {
-    return child.kind == FormatElement::Field &&
-           op.fields[child.field].kind == OpField::Operand;
+  auto isFieldOf = [&](OpField::Kind kind) {
+    return [&, kind](const FormatElement &child) {
+      return child.kind == FormatElement::Field &&
+             op.fields[child.field].kind == kind;
+    };
   };
-  if (llvm::count_if(element.children, isOperand) == 1 &&
-      element.kind == FormatElement::Custom)
-    owner = &*llvm::find_if(element.children, isOperand);
+  auto isOperand = isFieldOf(OpField::Operand);
   bool isCustom = element.kind == FormatElement::Custom;
+  if (isCustom && llvm::count_if(element.children, isOperand) == 1)
+    owner = &*llvm::find_if(element.children, isOperand);
   bool readsRegion =
-      isCustom && llvm::any_of(element.children, [&](auto &child) {
-        return child.kind == FormatElement::Field &&
-               op.fields[child.field].kind == OpField::Region;
-      });
+      isCustom && llvm::any_of(element.children, isFieldOf(OpField::Region));
   bool readsValues = isOperand(element) || readsRegion ||
                      (isCustom && llvm::any_of(element.children, isOperand));
 

@@ -37,7 +37,7 @@ void assumeNoOtherThread(Fix &fix, const Trace &trace, BufferId buffer,
 /// for some kinds of value.
 bool givesAffineSymbol(Value buffer);
 
-/// A fix without a title, or none if the types do not allow it.
+/// A fix without a title, or none if types or affine bounds do not allow it.
 std::optional<Fix> buildMergeFix(const Trace &trace, const Merge &merge);
 
 } // namespace bufferlens

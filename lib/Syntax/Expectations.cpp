@@ -66,7 +66,6 @@ static std::optional<Expectation> readExpectation(StringRef text,
   size_t at = comment.end - rest.size();
   read.designator = {at, at + designator.size()};
   read.line = findExpectedLine(text, findLineStart(text, begin), designator);
-  rest = rest.drop_front(designator.size()).ltrim();
   read.message = rest.split("{{").second.rsplit("}}").first;
   return read;
 }

@@ -4,7 +4,6 @@
 #include "Buffers/FlowGraph.h"
 #include "Buffers/Views.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 using namespace bufferlens;
