@@ -19,10 +19,7 @@ def extent(size):
 
 def subview(w, base, shape, offsets, steps=(1, 1)):
     *strides, offset = base.strides_and_offset
-    terms = [
-        offset,
-        *(0 if start == 0 else product(start, stride) for start, stride in zip(offsets, strides, strict=True)),
-    ]
+    terms = [offset, *(product(start, stride) for start, stride in zip(offsets, strides, strict=True))]
     layout = (*map(product, strides, steps), None if None in terms else sum(terms))
     op = f"memref.subview {base.name}[{listed(offsets)}] [{listed(shape)}] [{listed(steps)}] : {base.type} to {{}}"
     return w.derive("part", op, base, shape=shape, layout=layout, is_whole=False, alignment=0)
